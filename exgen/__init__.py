@@ -1,0 +1,1 @@
+"""Exercise generator and auto-grader for nearest-neighbour learning."""

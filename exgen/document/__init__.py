@@ -1,0 +1,13 @@
+"""Content without a format. Kinds write it once; `exgen.render` prints it in each format."""
+
+from exgen.document.blocks import Block, Equation, Heading, Items, Paragraph, Table, Verbatim, say
+from exgen.document.figure import XY, Box, Figure, Line, Mark, Note, Point, Scale
+from exgen.document.inline import Code, Emphasis, Inline, Math, Strong, series, text
+from exgen.document.paper import Field, Grid, Handout, Look, Paper, PartText, QuestionText
+
+__all__ = [
+    "XY", "Block", "Box", "Code", "Emphasis", "Equation", "Field", "Figure", "Grid", "Handout",
+    "Heading", "Inline", "Items", "Line", "Look", "Mark", "Math", "Note", "Paper", "Paragraph",
+    "PartText", "Point", "QuestionText", "Scale", "Strong", "Table", "Verbatim", "say", "series",
+    "text",
+]  # fmt: skip

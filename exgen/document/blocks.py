@@ -1,0 +1,55 @@
+"""The blocks that questions and solutions are made of, the same for every output format."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from exgen.document.figure import Figure
+from exgen.document.inline import Inline, text
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    content: Inline
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    content: Inline
+
+
+@dataclass(frozen=True, slots=True)
+class Equation:
+    """One displayed line of TeX. Renderers break or shrink a line that is too long."""
+
+    tex: str
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    header: tuple[Inline, ...]
+    rows: tuple[tuple[Inline, ...], ...]
+    align: str = ""
+    """One of l, c or r per column. Default: all centred."""
+    highlight: frozenset[int] = frozenset()
+    """Rows to set off, counted from 0."""
+
+
+@dataclass(frozen=True, slots=True)
+class Items:
+    items: tuple[tuple[Block, ...], ...]
+    numbered: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Verbatim:
+    text: str
+
+
+Block: TypeAlias = Paragraph | Heading | Equation | Table | Items | Verbatim | Figure
+
+
+def say(template: str, *values: Inline | int) -> Paragraph:
+    """A paragraph of `text(template, *values)`."""
+    return Paragraph(text(template, *values))

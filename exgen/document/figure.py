@@ -1,0 +1,78 @@
+"""One description of a figure, in data coordinates, from which every format draws it."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+XY: TypeAlias = tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    at: XY
+    label: str = ""
+    """Placed beside the marker, clear of other marks where possible."""
+    series: int = 0
+    """Picks the marker's shape and shade, and its entry in `Figure.legend`."""
+    role: Literal["row", "query", "prototype"] = "row"
+    """The query is a star; a prototype or centroid is its series' marker, enlarged."""
+    ringed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """Straight segments through the points, clipped to the plot."""
+
+    through: tuple[XY, ...]
+    style: Literal["solid", "dashed", "dotted"] = "solid"
+    closed: bool = False
+    arrow: bool = False
+    name: str = ""
+    """Its entry in the legend."""
+    fit: bool = True
+    """Whether the axes grow to show all of it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    """A rectangle: a bar, or a cell of a heat map."""
+
+    low: XY
+    high: XY
+    shade: float = 0.3
+    """From 0, white, to 1, dark."""
+    label: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Text centred on a point and drawn above lines. Framed, it is a node of a tree."""
+
+    at: XY
+    text: str
+    framed: bool = False
+    strong: bool = False
+
+
+Mark: TypeAlias = Point | Line | Box | Note
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    title: str = ""
+    limits: tuple[float, float] | None = None
+    """Default: fitted to the marks."""
+    ticks: tuple[tuple[float, str], ...] | None = None
+    """Default: round numbers."""
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    alt: str
+    marks: tuple[Mark, ...]
+    x: Scale | None = None
+    y: Scale | None = None
+    """Without scales, no axes are drawn."""
+    legend: tuple[str, ...] = ()
+    """The name of each series of points."""
+    equal_units: bool = False
+    """Draw a unit as long on both axes, so that a circle looks like one."""

@@ -1,0 +1,94 @@
+"""A whole sheet as a renderer gets it. A student's paper holds no answer, so none can leak."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from exgen.document.blocks import Block
+from exgen.document.inline import Inline
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """One answer box."""
+
+    name: str
+    """The cell, such as `distances.3`."""
+    answer: Inline | None = None
+    """Filled in on solutions only."""
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """A part's answer boxes: one box, a row under `columns`, or a table with `rows` too.
+
+    A row of boxes too long for the page wraps. None is a cell that is not asked.
+    """
+
+    fields: tuple[tuple[Field | None, ...], ...]
+    columns: tuple[Inline, ...] = ()
+    rows: tuple[Inline, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class PartText:
+    name: str
+    letter: str
+    prompt: Inline
+    marks: str
+    grid: Grid
+    options: tuple[Inline, ...] = ()
+    """For multiple choice, lettered A, B, C... The box takes the letters."""
+    working_lines: int = 0
+    """Room to leave for working on a question sheet."""
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionText:
+    number: int
+    title: str
+    marks: str
+    body: tuple[Block, ...]
+    parts: tuple[PartText, ...]
+    solution: tuple[Block, ...] = ()
+    section: tuple[Block, ...] = ()
+    """The heading and instructions of a section that starts with this question."""
+    footnote: Inline = ""
+    """Small print, such as the command that checks a practice question."""
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """What an instructor may change about the page."""
+
+    course: str = ""
+    header: str = ""
+    logo: Path | None = None
+    paper: Literal["a4", "letter"] = "a4"
+    templates: Path | None = None
+    """A folder whose files override ours, one by one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    title: str
+    questions: tuple[QuestionText, ...]
+    marks: str
+    is_solution: bool = False
+    student_id: str = ""
+    student_name: str = ""
+    """Without a name, the sheet has lines on which to write name and id."""
+    sheet_code: str = ""
+    """Printed on every page."""
+    private_code: str = ""
+    """Printed once: what the student enters on the quiz's site."""
+    instructions: tuple[Block, ...] = ()
+    formula_sheet: tuple[Block, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Handout:
+    """A document of plain blocks, such as the compact answer key."""
+
+    title: str
+    blocks: tuple[Block, ...]

@@ -1,0 +1,37 @@
+"""Errors by audience. Any other exception is a fault of the program and is never marked."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from os import PathLike
+
+
+class InputError(Exception):
+    """Something an instructor or author gave us cannot be used: where, why and what to do."""
+
+    def __init__(
+        self,
+        cause: str,
+        remedy: str = "",
+        file: str | PathLike[str] | None = None,
+        line: int | None = None,
+    ) -> None:
+        super().__init__(cause, remedy, file, line)
+        self.cause, self.remedy, self.file, self.line = cause, remedy, file, line
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.file, self.line) if part is not None)
+        return ": ".join(part for part in (place, self.cause, self.remedy) if part)
+
+
+class Unreadable(Exception):
+    """A student's text has no single reading. The message tells them what to retype."""
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The remedy for a name that is not among the known ones."""
+    names = list(known)
+    if close := get_close_matches(word.lower(), names, n=1):
+        return f"did you mean `{close[0]}`?"
+    if not names:
+        return "remove it"
+    return "use one of " + ", ".join(f"`{name}`" for name in names[:30]) + ", …" * (len(names) > 30)

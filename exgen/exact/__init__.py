@@ -1,0 +1,37 @@
+"""Exact numbers: `int`, `Fraction`, and `Real` for the rest. No float ever decides anything.
+
+Take `Fraction` from here, and use `divide` rather than `/`, which makes a float of two ints.
+"""
+
+from exgen.exact.printing import (
+    exact_tex,
+    exact_text,
+    fixed,
+    magnitude,
+    neat_tex,
+    places_of,
+    plain,
+)
+from exgen.exact.real import (
+    PI,
+    Fraction,
+    Number,
+    Rational,
+    Real,
+    Surd,
+    divide,
+    exp,
+    log,
+    power,
+    round_to,
+    sqrt,
+    to_sympy,
+    total,
+)
+from exgen.exact.special import NONE, REJECT, TIE, UNDEFINED, Special, ratio
+
+__all__ = [
+    "NONE", "PI", "REJECT", "TIE", "UNDEFINED", "Fraction", "Number", "Rational", "Real", "Special",
+    "Surd", "divide", "exact_tex", "exact_text", "exp", "fixed", "log", "magnitude", "neat_tex",
+    "places_of", "plain", "power", "ratio", "round_to", "sqrt", "to_sympy", "total",
+]  # fmt: skip

@@ -1,0 +1,89 @@
+"""Numbers as text: decimals, exact strings and TeX."""
+
+import math
+from functools import lru_cache
+
+from exgen.exact.real import Fraction, Number, Rational, Real, Surd, scaled_round, sqrt, to_sympy
+
+# Past these sizes an exact form tells a student less than the decimal does.
+_NEAT_DENOMINATOR = 1000
+_NEAT_RADICAND = 10_000
+
+
+def fixed(number: Number, places: int) -> str:
+    """Exactly `places` decimals. Halves round away from zero, and zero has no sign."""
+    scaled = scaled_round(number, places)
+    if places <= 0:
+        return str(scaled * 10**-places)
+    digits = str(abs(scaled)).rjust(places + 1, "0")
+    return f"{'-' if scaled < 0 else ''}{digits[:-places]}.{digits[-places:]}"
+
+
+def places_of(number: Number) -> int | None:
+    """How many decimals write the number exactly; None if they never end."""
+    return None if isinstance(number, Real) else _places_for(number.denominator)
+
+
+@lru_cache(maxsize=4096)
+def _places_for(denominator: int) -> int | None:
+    if pow(10, denominator.bit_length(), denominator):
+        return None
+    return next(n for n in range(denominator.bit_length()) if 10**n % denominator == 0)
+
+
+def plain(number: Number, most: int | None = None) -> str:
+    """The shortest exact decimal. If there is none within `most` places, round to `most`;
+    with no `most`, write a fraction."""
+    if isinstance(number, int):
+        return str(number)
+    places = places_of(number)
+    if most is None:
+        return exact_text(number) if places is None else fixed(number, places)
+    return fixed(number, most if places is None else min(places, most))
+
+
+def magnitude(number: Number) -> int:
+    """The power of ten of the leading digit; 0 for zero."""
+    size = abs(number)
+    if not float(size):
+        return 0
+    guess = math.floor(math.log10(float(size)))
+    return guess + (size >= Fraction(10) ** (guess + 1)) - (size < Fraction(10) ** guess)
+
+
+def exact_text(number: Number) -> str:
+    """Such as `61/10` or `2*sqrt(5)`."""
+    return str(to_sympy(number) if isinstance(number, Real) else number)
+
+
+def exact_tex(number: Number) -> str:
+    """The exact value in TeX, however long."""
+    if isinstance(number, Surd):
+        return _surd_tex(number.signed_square)
+    if isinstance(number, Real):
+        return _sympy_tex(number)
+    if places_of(number) is not None:
+        return plain(number)
+    return rf"{'-' if number < 0 else ''}\frac{{{abs(number.numerator)}}}{{{number.denominator}}}"
+
+
+def neat_tex(number: Number) -> str | None:
+    """The exact value in TeX if a teacher would write it, such as 2√5 or 2/3."""
+    if isinstance(number, Surd):
+        square = number.signed_square
+        neat = square.denominator <= 100 and abs(square.numerator) < _NEAT_RADICAND
+        return _surd_tex(square) if neat else None
+    if isinstance(number, Real) or number.denominator > _NEAT_DENOMINATOR:
+        return None
+    return exact_tex(number)
+
+
+@lru_cache(maxsize=4096)
+def _surd_tex(signed_square: Rational) -> str:
+    return ("-" if signed_square < 0 else "") + _sympy_tex(sqrt(abs(signed_square)))
+
+
+def _sympy_tex(number: Number) -> str:
+    import sympy
+
+    return str(sympy.latex(to_sympy(number), ln_notation=True)).replace(r" \sqrt", r"\sqrt")

@@ -1,0 +1,1 @@
+"""Ready problems and quizzes, installed as `exgen.problem_banks`."""
