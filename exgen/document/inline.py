@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeAlias
@@ -30,7 +29,7 @@ class Code:
     text: str
 
 
-Inline: TypeAlias = "str | Math | Strong | Emphasis | Code | tuple[Inline, ...]"
+Inline: TypeAlias = str | Math | Strong | Emphasis | Code | tuple["Inline", ...]
 
 
 def text(template: str, *values: Inline | int) -> Inline:
@@ -58,7 +57,7 @@ def text(template: str, *values: Inline | int) -> Inline:
 
 @lru_cache(maxsize=2048)
 def _split(template: str) -> tuple[tuple[bool, list[str]], ...]:
-    runs = re.split(r"\$", template)
+    runs = template.split("$")
     return tuple((bool(index % 2), run.split("%s")) for index, run in enumerate(runs))
 
 

@@ -19,6 +19,7 @@ from exgen.exact.real import (
     Rational,
     Real,
     Surd,
+    absolute,
     divide,
     exp,
     log,
@@ -32,6 +33,6 @@ from exgen.exact.special import NONE, REJECT, TIE, UNDEFINED, Special, ratio
 
 __all__ = [
     "NONE", "PI", "REJECT", "TIE", "UNDEFINED", "Fraction", "Number", "Rational", "Real", "Special",
-    "Surd", "divide", "exact_tex", "exact_text", "exp", "fixed", "log", "magnitude", "neat_tex",
-    "places_of", "plain", "power", "ratio", "round_to", "sqrt", "to_sympy", "total",
+    "Surd", "absolute", "divide", "exact_tex", "exact_text", "exp", "fixed", "log", "magnitude",
+    "neat_tex", "places_of", "plain", "power", "ratio", "round_to", "sqrt", "to_sympy", "total",
 ]  # fmt: skip

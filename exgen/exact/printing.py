@@ -3,7 +3,17 @@
 import math
 from functools import lru_cache
 
-from exgen.exact.real import Fraction, Number, Rational, Real, Surd, scaled_round, sqrt, to_sympy
+from exgen.exact.real import (
+    Fraction,
+    Number,
+    Rational,
+    Real,
+    Surd,
+    absolute,
+    scaled_round,
+    sqrt,
+    to_sympy,
+)
 
 # Past these sizes an exact form tells a student less than the decimal does.
 _NEAT_DENOMINATOR = 1000
@@ -44,7 +54,7 @@ def plain(number: Number, most: int | None = None) -> str:
 
 def magnitude(number: Number) -> int:
     """The power of ten of the leading digit; 0 for zero."""
-    size = abs(number)
+    size = absolute(number)
     if not float(size):
         return 0
     guess = math.floor(math.log10(float(size)))
@@ -80,7 +90,7 @@ def neat_tex(number: Number) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _surd_tex(signed_square: Rational) -> str:
-    return ("-" if signed_square < 0 else "") + _sympy_tex(sqrt(abs(signed_square)))
+    return ("-" if signed_square < 0 else "") + _sympy_tex(sqrt(absolute(signed_square)))
 
 
 def _sympy_tex(number: Number) -> str:

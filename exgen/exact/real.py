@@ -11,15 +11,14 @@ import math
 import operator
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
     from fractions import Fraction as Fraction
 else:
     from quicktions import Fraction  # the standard class, compiled: several times as fast
 
-Rational: TypeAlias = "int | Fraction"
-Number: TypeAlias = "int | Fraction | Real"
+Rational: TypeAlias = int | Fraction
 
 _ROUNDING = 2.0**-51
 _UNDERFLOW = 1e-300
@@ -116,7 +115,7 @@ class Surd(Real):
 
     @property
     def signed_square(self) -> Rational:
-        return self.coefficient * abs(self.coefficient) * self.radicand
+        return self.coefficient * absolute(self.coefficient) * self.radicand
 
     def __mul__(self, other: Number) -> Number:
         if isinstance(other, Surd):
@@ -128,7 +127,15 @@ class Surd(Real):
         return super().__mul__(other)
 
 
+Number: TypeAlias = int | Fraction | Real
 _NUMBERS = (int, Fraction, Real)
+_N = TypeVar("_N", bound=Number)
+
+if TYPE_CHECKING:
+    # `abs`, typed so that it keeps a union of number types.
+    def absolute(number: _N, /) -> _N: ...
+else:
+    absolute = abs
 
 
 def _estimate(number: Number) -> tuple[float, float]:
@@ -155,7 +162,7 @@ def compare(a: Number, b: Number) -> int:
 def _signed_square(number: Number) -> Rational | None:
     if isinstance(number, Real):
         return number.signed_square if isinstance(number, Surd) else None
-    return number * abs(number)
+    return number * absolute(number)
 
 
 def total(numbers: Iterable[Number]) -> Number:
@@ -222,7 +229,7 @@ def power(base: Number, exponent: Number) -> Number:
         if top == 0:
             return 1
         if isinstance(base, Surd) and bottom == 1:
-            squares = power(abs(base.signed_square), top // 2)
+            squares = power(absolute(base.signed_square), top // 2)
             return squares * base if top % 2 else squares
         if isinstance(base, (int, Fraction)):
             if bottom == 1:
@@ -344,7 +351,7 @@ def scaled_round(number: Number, places: int) -> int:
     nearest = round(scaled)
     if abs(scaled - nearest) + 4 * number.error * scale < 0.5:
         return nearest
-    magnitude = abs(number) * Fraction(10) ** places
+    magnitude = absolute(number) * Fraction(10) ** places
     below = int(_interval(magnitude).a)
     size = below + (magnitude >= below + Fraction(1, 2))
     return size if number > 0 else -size

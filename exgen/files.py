@@ -1,0 +1,55 @@
+"""Reading users' files, and writing ours so that a crash never leaves half of one."""
+
+import os
+import re
+import unicodedata
+from pathlib import Path
+
+from exgen.errors import InputError
+
+MEGABYTE = 1 << 20
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror})", "check the path", path) from None
+    if len(content) > limit:
+        raise InputError(f"is larger than {limit // MEGABYTE} MB", "split it", path)
+    return content
+
+
+def decode(content: bytes, path: Path) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(content).best()
+    if match is None:
+        raise InputError("is not a text file", "save it as UTF-8 text", path)
+    return str(match)
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Replace the file in one step."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def file_stem(name: str, taken: set[str]) -> str:
+    """A file name for `name` that every system allows. It is added to `taken`, and differs from
+    those already there even where file names ignore case."""
+    stem = re.sub(r"[^\w@+-]+", "_", unicodedata.normalize("NFC", name))[:60].lstrip("-") or "_"
+    if re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", stem):  # Windows devices
+        stem += "_"
+    unique, copy = stem, 1
+    while unique.casefold() in taken:
+        copy += 1
+        unique = f"{stem}~{copy}"
+    taken.add(unique.casefold())
+    return unique
