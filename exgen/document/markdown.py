@@ -1,0 +1,151 @@
+"""Authors' Markdown as blocks. Raw HTML stays text, and maths must print in every format."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from exgen.document.blocks import Block, Equation, Heading, Items, Paragraph, Table, Verbatim
+from exgen.document.inline import Code, Emphasis, Inline, Math, Strong
+from exgen.document.tex import checked_tex
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.tree import SyntaxTreeNode
+
+_DEEPEST_LIST = 4  # LaTeX's own limit
+_MARKUP = re.compile(r"[\\`*_\[<&$|\t\r\0]|^(?:[-+>#=~ ]|\d+[.)])| $", re.MULTILINE)
+_SPECIAL = re.compile(r"[\\`*_\[\]<>&$|~#]|^[-+=]|^\d+[.)](?= |$)")
+
+
+def escape_markdown(text: str) -> str:
+    """Markdown that shows `text` as it is, on one line."""
+    one_line = re.sub(r"\s*[\n\r\t]\s*| {2,}", " ", text)
+    return _SPECIAL.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", one_line)
+
+
+@lru_cache(maxsize=1024)
+def parse_markdown(text: str) -> tuple[Block, ...]:
+    """Raises ValueError for maths that is invalid or that some format cannot print."""
+    if not _MARKUP.search(text):
+        paragraphs = (lines.strip().replace("\n", " ") for lines in text.split("\n\n"))
+        return tuple(Paragraph(words) for words in paragraphs if words)
+    from markdown_it.tree import SyntaxTreeNode
+
+    return _blocks(SyntaxTreeNode(_parser().parse(text)), 0)
+
+
+@lru_cache(maxsize=1024)
+def parse_inline(text: str) -> Inline:
+    """One line of Markdown, such as a prompt. Raises ValueError as `parse_markdown` does."""
+    if not _MARKUP.search(text):
+        return text.strip().replace("\n", " ")
+    from markdown_it.tree import SyntaxTreeNode
+
+    return _inline(SyntaxTreeNode(_parser().parseInline(text.strip())))
+
+
+@cache
+def _parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    # Without spaces inside or digits outside the dollars, `$5 and $6` is not maths.
+    return (
+        MarkdownIt("commonmark", {"html": False, "maxNesting": 40})
+        .enable("table")
+        .use(
+            dollarmath_plugin,
+            allow_labels=False,
+            allow_space=False,
+            allow_digits=False,
+            double_inline=True,
+        )
+    )
+
+
+def _blocks(parent: SyntaxTreeNode, depth: int) -> tuple[Block, ...]:
+    if depth > _DEEPEST_LIST:
+        raise ValueError(f"lists and quotations are nested more than {_DEEPEST_LIST} deep")
+    blocks: list[Block] = []
+    for node in parent.children:
+        match node.type:
+            case "paragraph":
+                blocks += _paragraphs(node.children[0])
+            case "heading":
+                blocks.append(Heading(_inline(node)))
+            case "math_block":
+                blocks.append(Equation(checked_tex(node.content)))
+            case "fence" if node.info.strip() == "math":
+                blocks.append(Equation(checked_tex(node.content)))
+            case "fence" | "code_block":
+                blocks.append(Verbatim(node.content.rstrip("\n")))
+            case "bullet_list" | "ordered_list":
+                items = tuple(_blocks(item, depth + 1) for item in node.children)
+                blocks.append(Items(items, numbered=node.type == "ordered_list"))
+            case "table":
+                blocks.append(_table(node))
+            case "blockquote":
+                blocks += _blocks(node, depth + 1)
+    return tuple(blocks)
+
+
+def _paragraphs(line: SyntaxTreeNode) -> list[Block]:
+    """A paragraph, cut at each `$$...$$` and each forced line break."""
+    blocks: list[Block] = []
+    run: list[Inline] = []
+    for node in (*line.children, None):
+        if node is not None and node.type not in ("math_inline_double", "hardbreak"):
+            run.append(_inline(node))
+            continue
+        if any(not isinstance(piece, str) or piece.strip() for piece in run):
+            blocks.append(Paragraph(_joined(run)))
+        run = []
+        if node is not None and node.type == "math_inline_double":
+            blocks.append(Equation(checked_tex(node.content)))
+    return blocks
+
+
+def _table(node: SyntaxTreeNode) -> Table:
+    head, *body = (row for section in node.children for row in section.children)
+    styles = (str(cell.attrs.get("style", "text-align:center")) for cell in head.children)
+    return Table(
+        tuple(map(_inline, head.children)),
+        tuple(tuple(map(_inline, row.children)) for row in body),
+        "".join(style.removeprefix("text-align:")[0] for style in styles),
+    )
+
+
+def _inline(node: SyntaxTreeNode) -> Inline:
+    match node.type:
+        case "text" | "text_special":
+            return node.content
+        case "softbreak" | "hardbreak":
+            return " "
+        case "code_inline":
+            return Code(node.content)
+        case "math_inline" | "math_inline_double":
+            return Math(checked_tex(node.content))
+    content = _joined([_inline(child) for child in node.children])
+    match node.type:
+        case "strong":
+            return Strong(content)
+        case "em":
+            return Emphasis(content)
+        case "link" | "image" if node.markup != "autolink":
+            address = _parser().normalizeLinkText(
+                str(node.attrs.get("href", node.attrs.get("src")))
+            )
+            return content if content == address else _joined([content, f" ({address})"])
+    return content
+
+
+def _joined(pieces: list[Inline]) -> Inline:
+    merged: list[Inline] = []
+    for piece in pieces:
+        if merged and isinstance(piece, str) and isinstance(merged[-1], str):
+            merged[-1] += piece
+        elif piece:
+            merged.append(piece)
+    return merged[0] if len(merged) == 1 else tuple(merged) or ""

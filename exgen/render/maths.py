@@ -1,0 +1,101 @@
+"""TeX maths as MathML, and where a long formula may break."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from exgen.document.tex import converter
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+APPLY = "\u2061"
+"""MathML's invisible operator between a function and its argument."""
+NO_FENCE = "\u2063"
+"""What the converter writes for `\\right.`."""
+ACCENTS = {
+    "¯": "\u0304", "ˆ": "\u0302", "^": "\u0302", "˜": "\u0303", "~": "\u0303", "˙": "\u0307",
+    "¨": "\u0308", "ˇ": "\u030c", "´": "\u0301", "`": "\u0300", "˘": "\u0306", "→": "\u20d7",
+}  # fmt: skip
+
+_RELATIONS = frozenset(
+    ("=", "<", ">", r"\approx", r"\le", r"\leq", r"\ge", r"\geq", r"\Rightarrow")
+)
+_SIGNS = frozenset("+-")
+_PAUSES = frozenset((",", r"\quad", r"\qquad"))
+_OPENERS, _CLOSERS = frozenset(("{", r"\left", r"\begin")), frozenset(("}", r"\right", r"\end"))
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
+_UNSEEN = re.compile(r"\\(?:left|right|math[a-z]+|text[a-z]*|operatorname|[,;!])|[{}^_ ]")
+_FRACTION = re.compile(r"\\[dt]?frac\{((?:[^{}]|\{[^{}]*\})*)\}\{((?:[^{}]|\{[^{}]*\})*)\}")
+_WIDE_SIGN = re.compile(r"\\[A-Za-z]+|[-+=<>]")
+_LONGEST_PIECE = 22
+_LONGEST_ROOT = 40
+
+
+@lru_cache(maxsize=8192)
+def mathml(tex: str, display: bool = False) -> str:
+    return converter().convert_with_local_state(tex, displaystyle=display)
+
+
+def tree(tex: str, display: bool = False) -> Element:
+    from xml.etree.ElementTree import fromstring
+
+    return fromstring(mathml(tex, display).replace("&ApplyFunction;", APPLY))
+
+
+def maths_width(tex: str) -> float:
+    """Roughly how wide the formula prints, in ems."""
+    if "frac" in tex:
+        tex = _FRACTION.sub(lambda found: max(found[1], found[2], key=len), tex)
+    narrow, signs = _WIDE_SIGN.subn("", _UNSEEN.sub("", tex))
+    return 0.47 * len(narrow) + 1.2 * signs
+
+
+@lru_cache(maxsize=1024)
+def pieces(tex: str) -> tuple[str, ...]:
+    """The formula cut where a line may break: at relations and, within long sums, at signs."""
+    cut: list[str] = []
+    for side in _cut(tex, _RELATIONS):
+        if maths_width(side) <= _LONGEST_PIECE:
+            cut.append(side)
+        else:
+            cut += _cut(_without_long_root(side), _SIGNS | _PAUSES)
+    # The empty group keeps a leading sign spaced as a binary one.
+    return (cut[0], *(f"{{}}{piece}" for piece in cut[1:]))
+
+
+def _outer_tokens(tex: str) -> list[re.Match[str]]:
+    """The tokens outside every group. A group is represented by the token that closes it."""
+    outer, depth = [], 0
+    for token in _TOKEN.finditer(tex):
+        depth += (token[0] in _OPENERS) - (token[0] in _CLOSERS)
+        if depth == 0:
+            outer.append(token)
+    return outer
+
+
+def _cut(tex: str, at: frozenset[str]) -> list[str]:
+    starts, brackets, previous = [0], 0, "="
+    for token in _outer_tokens(tex):
+        # A bracket straight after `\right` closes nothing that was counted.
+        if previous != r"\right":
+            brackets += (token[0] in ("(", r"\lvert")) - (token[0] in (")", r"\rvert"))
+        is_bound = previous in _RELATIONS or previous in ("^", "_", r"\not", r"\right", *_SIGNS)
+        if token[0] in at and brackets == 0 and not is_bound:
+            starts.append(token.end() if token[0] in _PAUSES else token.start())
+        previous = token[0]
+    cut = [tex[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+    return [piece for piece in cut if piece.strip()] or [tex]
+
+
+def _without_long_root(tex: str) -> str:
+    """A root sign cannot break across lines, so one wider than the page becomes a power."""
+    before, root, rest = tex.rstrip().partition(r"\sqrt{")
+    is_whole = (
+        root and len(_outer_tokens("{" + rest)) == 1 and before.count("{") == before.count("}")
+    )
+    if not is_whole or maths_width(rest) <= _LONGEST_ROOT or before.endswith(("^", "_")):
+        return tex
+    return rf"{before}\bigl[{rest[:-1]}\bigr]^{{1/2}}"
