@@ -1,0 +1,224 @@
+"""The value of an expression tree, within bounds that keep every evaluation quick."""
+
+import math
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from exgen import exact
+from exgen.exact import Fraction, Number, Real, Surd, divide, total
+from exgen.reading.grammar import Node
+
+Value: TypeAlias = Number | tuple[Number, ...] | bool
+
+CONSTANTS: dict[str, Number] = {"pi": exact.PI, "π": exact.PI, "e": exact.exp(1)}
+
+_LARGEST = 1.000001e100
+_SMALLEST = 1e-200
+_MOST_BITS = 8000
+_MOST_PLACES = 200
+_LARGEST_COUNT = 1000
+_PAST_BOUNDS = "a number too large, too small or too long to work with"
+
+
+def bounded(number: Number) -> Number:
+    if isinstance(number, Surd):
+        bounded(number.coefficient)
+        bounded(number.radicand)
+    if isinstance(number, Real):
+        fits = _SMALLEST <= abs(number.approx) + number.error <= _LARGEST
+    else:
+        fits = _bits(number) <= _MOST_BITS and (
+            not number or _SMALLEST <= abs(float(number)) <= _LARGEST
+        )
+    if not fits:
+        raise OverflowError(_PAST_BOUNDS)
+    return number
+
+
+def _bits(number: Number) -> int:
+    if isinstance(number, Real):
+        return _bits(number.signed_square) if isinstance(number, Surd) else 0
+    return max(number.numerator.bit_length(), number.denominator.bit_length())
+
+
+def numeral_value(digits: str) -> Number:
+    """The value of digits with an optional point and exponent, such as `1.5e-3`."""
+    if digits.isdigit():
+        return int(digits) if len(digits) < 100 else bounded(int(digits))
+    if abs(int(digits.lower().partition("e")[2] or 0)) > 2 * _MOST_PLACES:
+        raise OverflowError(_PAST_BOUNDS)
+    value = Fraction(digits)
+    return bounded(value.numerator if value.denominator == 1 else value)
+
+
+def _whole(number: Number, largest: float = _LARGEST) -> int:
+    whole = exact.round_to(number, 0)
+    if whole != number:
+        raise ArithmeticError("a fraction where a whole number is needed")
+    if abs(whole) > largest:
+        raise OverflowError(_PAST_BOUNDS)
+    return int(whole)
+
+
+def _count(number: Number) -> int:
+    if number < 0:
+        raise ArithmeticError("a negative count")
+    return _whole(number, _LARGEST_COUNT)
+
+
+def _power(base: Number, exponent: Number) -> Number:
+    size, times = abs(float(base)), float(exponent)
+    if base == 0 and exponent == 0:
+        raise ArithmeticError("zero to the power zero")
+    if abs(times) * max(_bits(base) - 1, 1) > _MOST_BITS or (
+        size and abs(times * math.log10(size)) > _MOST_PLACES
+    ):
+        raise OverflowError(_PAST_BOUNDS)
+    return exact.power(base, exponent)
+
+
+def _root(number: Number, degree: Number) -> Number:
+    if number < 0 and _whole(degree) % 2:
+        return -_root(-number, degree)
+    return _power(number, divide(1, degree))
+
+
+def _exp(number: Number) -> Number:
+    if abs(float(number)) > _MOST_PLACES * math.log(10):
+        raise OverflowError(_PAST_BOUNDS)
+    return exact.exp(number)
+
+
+def _log(number: Number, base: int) -> Number:
+    value = divide(exact.log(number), exact.log(base))
+    whole = round(float(value))
+    return whole if Fraction(base) ** whole == number else value
+
+
+def _floor(number: Number) -> int:
+    nearest = int(exact.round_to(number, 0))
+    return nearest - (nearest > number)
+
+
+def _median(numbers: Sequence[Number]) -> Number:
+    ordered = sorted(numbers)
+    return divide(ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2], 2)
+
+
+class Function(NamedTuple):
+    """`arity` lists the allowed counts of arguments. With none, it takes any numbers and lists."""
+
+    compute: Callable[..., Number]
+    arity: tuple[int, ...] = (1,)
+
+
+FUNCTIONS = {
+    "sqrt": Function(exact.sqrt),
+    "root": Function(_root, (2,)),
+    "abs": Function(exact.absolute),
+    "exp": Function(_exp),
+    "ln": Function(exact.log),
+    "log2": Function(lambda x: _log(x, 2)),
+    "log10": Function(lambda x: _log(x, 10)),
+    "floor": Function(_floor),
+    "ceil": Function(lambda x: -_floor(-x)),
+    "round": Function(lambda x, places=0: exact.round_to(x, _whole(places, 100)), (1, 2)),
+    "pow": Function(_power, (2,)),
+    "mod": Function(lambda a, b: a - b * _floor(divide(a, b)), (2,)),
+    "factorial": Function(lambda n: math.factorial(_count(n))),
+    "choose": Function(lambda n, k: math.comb(_count(n), _count(k)), (2,)),
+    "min": Function(min, ()),
+    "max": Function(max, ()),
+    "sum": Function(total, ()),
+    "mean": Function(lambda numbers: divide(total(numbers), len(numbers)), ()),
+    "median": Function(_median, ()),
+    "len": Function(len, ()),
+}
+_OPERATORS: dict[str, Callable[..., Number]] = {
+    "add": operator.add,
+    "subtract": operator.sub,
+    "multiply": operator.mul,
+    "divide": divide,
+    "power": _power,
+    "negate": operator.neg,
+    "percent": lambda x: divide(x, 100),
+}
+_RELATIONS = {
+    "<": operator.lt, "<=": operator.le, "≤": operator.le, "==": operator.eq, "=": operator.eq,
+    ">": operator.gt, ">=": operator.ge, "≥": operator.ge, "!=": operator.ne, "≠": operator.ne,
+}  # fmt: skip
+
+
+def check_call(call: Node) -> None:
+    """Raises ValueError unless the known function has a count of arguments that it takes."""
+    arity, given = FUNCTIONS[call.text].arity, len(call.operands)
+    if not given or (arity and given not in arity):
+        wanted = " or ".join(map(str, arity)) or "1 or more"
+        noun = "argument" if arity == (1,) else "arguments"
+        raise ValueError(f"`{call.text}` is given {given}: give it {wanted} {noun}")
+
+
+def evaluate(node: Node, values: Mapping[str, Any]) -> Any:
+    """`values` holds every name and numeral. Raises ArithmeticError if there is no value within
+    the bounds, and ValueError if a list stands where it cannot."""
+    operation, operands, text = node
+    if operation in ("numeral", "name"):
+        return values[text]
+    if operation in _OPERATORS:
+        return _apply(_OPERATORS[operation], [evaluate(operand, values) for operand in operands])
+    if operation == "call":
+        return _call(text, [evaluate(operand, values) for operand in operands])
+
+    def single(position: int) -> Any:
+        value = evaluate(operands[position], values)
+        if isinstance(value, tuple):
+            raise ValueError("a list stands where one value is needed: use min, max, sum or x[1]")
+        return value
+
+    match operation:
+        case "if":
+            return evaluate(operands[1 if single(0) else 2], values)
+        case "and":
+            return bool(single(0) and single(1))
+        case "or":
+            return bool(single(0) or single(1))
+        case "not":
+            return not single(0)
+        case "list":
+            return tuple(single(position) for position in range(len(operands)))
+        case "index":
+            return _item(evaluate(operands[0], values), _whole(single(1)))
+    return all(
+        _RELATIONS[operands[sign].text](single(sign - 1), single(sign + 1))
+        for sign in range(1, len(operands), 2)
+    )
+
+
+def _call(name: str, arguments: list[Any]) -> Value:
+    compute, arity = FUNCTIONS[name]
+    if arity:
+        return _apply(compute, arguments)
+    numbers = [x for item in arguments for x in (item if isinstance(item, tuple) else (item,))]
+    if not numbers and name not in ("sum", "len"):
+        raise ArithmeticError(f"the {name} of an empty list")
+    return bounded(compute(numbers))
+
+
+def _apply(compute: Callable[..., Number], arguments: list[Any]) -> Value:
+    """Item by item if any argument is a list."""
+    if not isinstance(arguments[0], tuple) and not isinstance(arguments[-1], tuple):
+        return bounded(compute(*arguments))
+    lengths = sorted({len(item) for item in arguments if isinstance(item, tuple)})
+    if len(lengths) > 1:
+        raise ValueError(f"lists of {lengths[0]} and {lengths[1]} items meet: make them as long")
+    columns = [item if isinstance(item, tuple) else (item,) * lengths[0] for item in arguments]
+    return tuple(bounded(compute(*row)) for row in zip(*columns, strict=True))
+
+
+def _item(items: Value, position: int) -> Number:
+    if not isinstance(items, tuple):
+        raise ValueError("only a list has items: remove the square brackets")
+    if not 1 <= position <= len(items):
+        raise ArithmeticError(f"item {position} of a list numbered 1 to {len(items)}")
+    return items[position - 1]

@@ -1,0 +1,200 @@
+"""A whole vector or matrix, typed in one place, split into the text of each cell."""
+
+import re
+from collections.abc import Sequence
+
+from exgen.errors import Unreadable
+from exgen.reading.notation import HEDGE, LONGEST_LIST, split_name, tidy, without_names
+from exgen.reading.words import find_label
+
+_DEEPEST = 20
+# The first of these that occurs outside brackets is the separator. Commas come last, so that
+# they can be decimal commas wherever anything else separates.
+_SEPARATORS = [
+    re.compile(rf"[(\[{{]|[)\]}}]|({separator})")
+    for separator in (
+        r"\n+",
+        ";",
+        r"\t|&| \| ",
+        r", | ,|,? and ",
+        r"(?<![-+*/^=:≈√·\s])(?<!sqrt) (?![*/^=:≈%·]|[-+] )|(?<=[)\]]),?(?=[(\[])",
+        ",",
+    )
+]
+_AFTER_COMMA_SPACE = 3
+_ANY_COMMA = re.compile(r"[(\[{]|[)\]}]|(, and |,| and )")
+_BRACKET = re.compile(r"[(\[{]|[)\]}]")
+_CONSTRUCTOR = re.compile(r"^(?:(?:np\.)?array|c)(?=\()")
+_TRANSPOSED = re.compile(r"(?<=[)\]])(?:\^[({]?(?:T|\\top)[)}]?|')$")
+
+
+def split_cells(text: str, shape: Sequence[int], names: Sequence[str] = ()) -> list[str]:
+    """The cells, row by row. `shape` is a vector's length, or the length of each row of a matrix.
+    `names` label the vector's cells or the matrix's rows; one left out of the text is blank."""
+    text = re.sub(r"([,;]) ?\n+", r"\1 ", tidy(text, LONGEST_LIST)).removesuffix(".")
+    lengths = list(shape) if len(shape) > 1 else [1] * shape[0]
+    if len(shape) == 1:
+        text = _TRANSPOSED.sub("", text)
+    # A leading name may be that of the whole, as in `d = (1, 2)`, or that of the first cell.
+    for body in dict.fromkeys([text, split_name(text)[1]][:: 1 if names else -1]):
+        is_stripped = body != text
+        if is_stripped and split_name(text)[0] and _names_a_part(text, body, names):
+            continue
+        if (cells := _cells(_unwrapped(body), lengths, names)) is not None:
+            return cells
+    raise Unreadable(_advice(shape, names))
+
+
+def _names_a_part(text: str, rest: str, names: Sequence[str]) -> bool:
+    if _class_in(split_name(text)[0], names):
+        return True
+    return _unwrapped(rest) == rest and any(split_name(item)[0] for item in _items(rest)[1:])
+
+
+def _advice(shape: Sequence[int], names: Sequence[str]) -> str:
+    order = f", in the order {', '.join(names)}" if names else ", in order and without names"
+    if len(shape) == 1:
+        values = f"{shape[0]} value{'s' * (shape[0] != 1)}"
+        return f"Type {values}{order}, with a semicolon between one and the next."
+    lengths = str(shape[0]) if len(set(shape)) == 1 else ", ".join(map(str, shape))
+    return (
+        f"Type {len(shape)} rows of {lengths} values{order}, each row in brackets: (1; 2) (3; 4)."
+    )
+
+
+def _cells(text: str, lengths: list[int], names: Sequence[str]) -> list[str] | None:
+    rows = _by_class(_items(text), names) if names else None
+    if rows is None and (items := _split(text, sum(map(bool, lengths)))) is not None:
+        rows = _by_class(items, names) if names else None
+        if rows is None and (ordered := _in_order(items, names)) is not None:
+            rows = [ordered.pop(0) if length else "" for length in lengths]
+    if rows is not None and (cells := _row_cells(rows, lengths)) is not None:
+        return cells
+    flat = _split(text, sum(lengths))
+    if flat is None or any(_label(item, names)[0] or _is_list(item) for item in flat):
+        return None
+    return flat
+
+
+def _row_cells(rows: list[str], lengths: list[int]) -> list[str] | None:
+    cells = []
+    for row, length in zip(rows, lengths, strict=True):
+        if not row:
+            cells += [""] * length
+        elif length == 1:
+            cells.append(row)
+        else:
+            items = _split(_unwrapped(without_names(row) if row[-1] in ")]" else row), length)
+            if items is None or (ordered := _in_order(items, ())) is None:
+                return None
+            cells += ordered
+    return cells
+
+
+def _is_list(item: str) -> bool:
+    inside = _unwrapped(item)
+    return inside != item and len(_items(inside)) > 1
+
+
+def _unwrapped(text: str) -> str:
+    """The text inside any brackets that enclose all of it."""
+    for _ in range(3):
+        text = _CONSTRUCTOR.sub("", text.strip())
+        if text[:1] + text[-1:] == "<>":
+            text = f"({text[1:-1]})"
+        depth = 0
+        for bracket in _BRACKET.finditer(text):
+            depth += 1 if bracket[0] in "([{" else -1
+            if depth > _DEEPEST:
+                raise Unreadable("There are too many brackets. Type the final values only.")
+            if depth == 0:
+                break
+        else:
+            return text
+        if text[0] not in "([{" or bracket.end() < len(text):
+            return text
+        text = text[1:-1]
+    return text.strip()
+
+
+def _split_at(separator: re.Pattern[str], text: str) -> list[str]:
+    items, depth, start = [], 0, 0
+    for match in separator.finditer(text):
+        if match[1] is None:
+            depth += 1 if match[0] in "([{" else -1
+        elif depth == 0:
+            items.append(text[start : match.start()].strip())
+            start = match.end()
+    return [*items, text[start:].strip()]
+
+
+def _items(text: str) -> list[str]:
+    text = text.rstrip(",; ")
+    for separator in _SEPARATORS:
+        if len(items := _split_at(separator, text)) > 1:
+            return items
+    return [text]
+
+
+def _split(text: str, count: int) -> list[str] | None:
+    """Exactly `count` items, if the text holds so many."""
+    if count == 1:
+        return [text]
+    items = _items(text)
+    if len(items) < count and items == _split_at(_SEPARATORS[_AFTER_COMMA_SPACE], text):
+        items = _split_at(_ANY_COMMA, text)  # a space after some commas only
+    is_hedged = any(item.lower() == "or" for item in items)
+    return items if len(items) == count and not is_hedged else None
+
+
+def _class_in(name: str, names: Sequence[str]) -> str | None:
+    """The class in `GOOD`, `votes(GOOD)` or `c_A`."""
+    if not name or not names or len(name) > 80:
+        return None
+    if label := find_label(name, names):
+        return label
+    inner = re.fullmatch(r"\\?\w+?(?: for |_| ?(?=[(\[{]))(.+)|(.+) (?:votes?|centroid)", name)
+    return find_label(inner[1] or inner[2], names) if inner and not HEDGE.search(name) else None
+
+
+def _label(item: str, names: Sequence[str]) -> tuple[str, str]:
+    """An item's name, which may be a class such as `-1`, and its value."""
+    if names:
+        for pattern in (r"(.+?) ?(?:[:=≈]|->) ?(.*)", r"(\D+?) ?(\(.*|(?<= )[-+]?[\d.].*)"):
+            if (parts := re.fullmatch(pattern, item[:400])) and _class_in(parts[1], names):
+                return parts[1], item[parts.start(2) :]
+    return split_name(item)
+
+
+def _by_class(items: list[str], names: Sequence[str]) -> list[str] | None:
+    """The value for each name, if every item is labelled with a different one."""
+    values: dict[str, str] = {}
+    for item in items:
+        name, value = _label(item, names)
+        label = _class_in(name, names)
+        if label is None or label in values or re.search(r"[ ,][^\W\d]+ ?[:=]", value):
+            return None
+        values[label] = value
+    return [values.get(name, "") for name in names]
+
+
+def _in_order(items: list[str], names: Sequence[str]) -> list[str] | None:
+    """The values of `d2 = 5, d1 = 3` by their numbers. None if names leave the order in doubt."""
+    labels, values = zip(*(_label(item, names) for item in items), strict=True)
+    if not any(labels) or (len(set(labels)) == 1 and not names):
+        return list(values)
+    if names:
+        return None
+    if set(labels) in ({"x", "y"}, {"x", "y", "z"}) and len(set(labels)) == len(labels):
+        numbers = ["xyz".index(label) for label in labels]
+    else:
+        digits = [re.findall(r"(?<![\d^])(?<!\^[({])\d+", label) for label in labels]
+        stems = {re.sub(r"[\d\W_]", "", label).lower() for label in labels}
+        if len(stems) > 1 or any(len(found) != 1 for found in digits):
+            return None
+        numbers = [int(found[0]) for found in digits]
+    if len(set(numbers)) < len(numbers):
+        return None
+    if min(numbers) > 1 or max(numbers) - min(numbers) >= len(numbers):
+        return list(values)  # the numbers are those of chosen rows, not positions
+    return [value for _, value in sorted(zip(numbers, values, strict=True))]

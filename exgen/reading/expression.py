@@ -1,0 +1,149 @@
+"""A student's arithmetic, from tidy text to a value."""
+
+import math
+import re
+from functools import lru_cache
+
+from exgen.errors import Unreadable
+from exgen.exact import Number
+from exgen.reading.arithmetic import CONSTANTS, FUNCTIONS, check_call, evaluate, numeral_value
+from exgen.reading.grammar import Node, parse
+
+RETYPE = "Type one number, such as 4.47, 3/4 or 2*sqrt(5)."
+
+# Digits with whatever may separate them; `plain_digits` decides if they make one number.
+DIGITS = r"(?:\d+(?:[.,']\d+| \d{3}(?!\d))*\.?|[.,]\d+)"
+_NUMERAL = re.compile(rf"({DIGITS}(?:e[+-]?\d+)?)")
+_TWO_READINGS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_GROUPED = re.compile(
+    r"([1-9]\d{0,2}([,.' ])\d{3}(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}(?=\.))(?:(?!\2)[.,](\d*))?"
+)
+_MIXED = re.compile(
+    r"(?<![\w.,/^√)])(\d+)(?: (\d{1,2}) ?/ ?(\d+)| ?\\frac ?\((\d+)\) ?\((\d+)\))"
+    r"(?= ?(?:$|[-+*)%]))"
+)
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"\\sqrt ?\[(\d+)\]", r"\\root(\1)"),
+        (r"∛|cbrt|cube root(?: of)?", r"\\root(3)"),
+        (r"∜", r"\\root(4)"),
+        (r"(?:square |(?<!\\))root(?: of)?|\\?(?:math\.|np\.)?sqrt", "√"),
+        (r"\\frac ?(\d) ?(\d)(?![\d.,])", r"\\frac(\1)(\2)"),
+        (r"\\frac ?(\d) ?(?=[({])", r"\\frac(\1)"),
+        (r"[\[{]", "("),
+        (r"[\]}]", ")"),
+        (r"\|([^|]+)\|", r" abs(\1)"),
+        (r"log_?\(?2\)?(?=[ (])|log_2", "logtwo"),
+        (r"log_?\(?10\)?(?=[ (])|log_10", "logten"),
+        (r"\*\*", "^"),
+    ]
+]
+_NEEDS_REWRITING = re.compile(r"[\\∛∜\[\]{}|]|root|cbrt|log|\*\*|\.sqrt")
+_SYNONYMS = {"logtwo": "log2", "logten": "log10", "power": "pow", "average": "mean"}
+_TAKES_SEVERAL = re.compile(r"(?:pow|power|round|sum|min|max|mean|median|average) ?\(")
+
+_UNCLEAR = re.compile(
+    r"(?P<raised_dot>(?<![\d.])\d+·\d+(?![\d.]))"
+    r"|(?P<recurring>\d[.,]\d*\(\d+\)$|\d[.,]\()"
+    r"|(?P<mixed>(?<![\d.,])\d+ \d{3} ?/|^-?\d+ ?\(\d+/\d+\)$|\d ?\\frac ?\(\d+\) ?\(\d+\))"
+    r"|(?P<power>\^ ?(?:1|-[\d.]+) ?/ ?[\d(]|\^\(\d+\)√)"
+    r"|(?P<root>√ ?\d+\^\(?2\)? ?[+-] ?\d)"
+    r"|(?P<percent>/ ?[\d.,]+ ?%)"
+    r"|(?P<point>^\( ?-?\d+,\d+ ?\)$)"
+)
+_ADVICE = {
+    "raised_dot": "The raised dot may be a decimal point or a product. Type . or * instead.",
+    "recurring": "The brackets may mean recurring digits or a product. Type a fraction, or use *.",
+    "mixed": "This may be a mixed number or not. Type a single fraction or a decimal.",
+    "power": "It is unclear where the power ends. Add brackets and *, as in 20^(1/2).",
+    "root": "It is unclear where the root ends. Add brackets, as in sqrt(4+16).",
+    "percent": "It is unclear what the % applies to. Type a decimal or a percentage.",
+    "point": "This looks like a pair of numbers. Type one number, without brackets.",
+}
+_BARE_ROOT = re.compile(r"√ ?(\d+) ?[-+/] ?\d")
+
+
+def has_two_readings(text: str) -> bool:
+    return "," in text and any(
+        _TWO_READINGS.fullmatch(numeral.partition("e")[0]) for numeral in _NUMERAL.findall(text)
+    )
+
+
+def plain_digits(numeral: str, comma_groups: bool) -> str:
+    """The numeral with a decimal point and no grouping. `comma_groups` settles `1,234`."""
+    if numeral.replace(".", "", 1).isdigit():
+        return numeral
+    digits, e, exponent = numeral.partition("e")
+    if re.fullmatch(r"\d*[.,]?\d*", digits) and not (
+        comma_groups and _TWO_READINGS.fullmatch(digits)
+    ):
+        return digits.replace(",", ".") + e + exponent
+    if grouped := _GROUPED.fullmatch(digits):
+        return re.sub(r"\D", "", grouped[1]) + "." + (grouped[3] or "") + e + exponent
+    if re.fullmatch(r"\d+[.,](?:\d{3} )+\d{3}", digits):
+        return digits.replace(",", ".").replace(" ", "") + e + exponent
+    raise Unreadable(f"`{numeral}` is not one number. {RETYPE}")
+
+
+def expression_value(text: str, comma_groups: bool) -> Number:
+    """The value of lower-case text. Raises Unreadable or ArithmeticError."""
+    parts = _NUMERAL.split(_unambiguous(text))
+    # Answers differ in their numerals far more than in their shape, so each shape is parsed once.
+    tree = _parse_shape(tuple(parts[::2]))
+    values = CONSTANTS.copy()
+    for position, numeral in enumerate(parts[1::2]):
+        values[str(position)] = numeral_value(plain_digits(numeral, comma_groups))
+    value: Number = evaluate(tree, values)
+    return value
+
+
+def _unambiguous(text: str) -> str:
+    if _NEEDS_REWRITING.search(text):
+        for pattern, replacement in _REWRITES:
+            text = pattern.sub(replacement, text)
+    text = text.replace("sqrt", "√")
+    if " " in text or "\\" in text:
+        text = _MIXED.sub(_mixed_number, text)
+    if unclear := _UNCLEAR.search(text):
+        raise Unreadable(_ADVICE[str(unclear.lastgroup)])
+    # Nobody leaves √4 unsimplified, so in `√4+16` the root probably lost its bar.
+    if any(math.isqrt(int(n)) ** 2 == int(n) for n in _BARE_ROOT.findall(text)):
+        raise Unreadable(_ADVICE["root"])
+    if "," in text and ";" not in text and _TAKES_SEVERAL.search(text):
+        return text.replace(",", ";")
+    return text
+
+
+def _mixed_number(match: re.Match[str]) -> str:
+    whole, top, bottom = (digits for digits in match.groups() if digits)
+    return f"({whole}+{top}/{bottom})" if int(top) < int(bottom) else match[0]
+
+
+@lru_cache(maxsize=2048)
+def _parse_shape(between_numerals: tuple[str, ...]) -> Node:
+    """The tree of an answer whose numerals are replaced by their positions."""
+    text = between_numerals[0] + "".join(
+        f" {position} {piece}" for position, piece in enumerate(between_numerals[1:])
+    )
+    if odd := re.search(r"[^\w\s()+*/^√%;·\\-]", text):
+        raise Unreadable(f"`{odd[0]}` cannot be part of a number. {RETYPE}")
+    text = re.sub(r"(?<=[\d)]) *x(?= *(?:[\d(√]|\\|pi|π))|·", "*", text)
+    text = re.sub(r"\b(ln|exp|logtwo|logten) +(\d+)(?= *(?:$|[-+*)]|/ *l))", r"\1(\2)", text)
+    text = re.sub(r"pi *\( *\)|π", " pi ", text).replace("%", r"\%").replace(";", ",")
+    text = re.sub(r"[a-z]+", lambda word: _SYNONYMS.get(word[0], word[0]), text)
+    for word in re.findall(r"(?<![\\\w])[^\W\d]\w*", text):
+        if word == "log":
+            raise Unreadable("The base of `log` is unclear. Type ln, log2 or log10.")
+        if word not in CONSTANTS and word not in FUNCTIONS:
+            raise Unreadable(f"`{word}` cannot be part of a number. {RETYPE}")
+    try:
+        tree = parse(text, "answer")
+        for node in tree.walk():
+            if node.operation == "call" and node.text in FUNCTIONS:
+                check_call(node)
+            elif node.operation == "call" or (node.operation == "name" and node.text in FUNCTIONS):
+                raise Unreadable(f"It is unclear what `{node.text}` applies to. {RETYPE}")
+    except ValueError as error:
+        raise Unreadable(f"This cannot be read, as {error}. {RETYPE}") from None
+    return tree

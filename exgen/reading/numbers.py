@@ -1,0 +1,169 @@
+"""A student's number: a numeral, an expression, or a chain such as `d = √20 ≈ 4.47 cm`."""
+
+import re
+from typing import NamedTuple
+
+from exgen.errors import Unreadable
+from exgen.exact import Fraction, Number, absolute, divide, round_to
+from exgen.reading.arithmetic import numeral_value
+from exgen.reading.expression import (
+    DIGITS,
+    RETYPE,
+    expression_value,
+    has_two_readings,
+    plain_digits,
+)
+from exgen.reading.notation import tidy, without_names
+
+
+class Reading(NamedTuple):
+    """`values` holds one number, or for `1,234` the thousands and then the decimal reading.
+    `is_decimal` says that the last form given is a plain numeral. `exact` is the value of the
+    fraction, surd or other expression, if one is given."""
+
+    values: tuple[Number, ...]
+    is_decimal: bool
+    exact: Number | None
+
+
+class _Member(NamedTuple):
+    """One side of an equals sign. Only a plain numeral has `places`."""
+
+    value: Number
+    places: int | None
+    has_decimals: bool
+
+
+_PLAIN = re.compile(r"-?[0-9]{1,40}(\.[0-9]{1,40})?").fullmatch
+_NUMERAL = re.compile(
+    rf"([+-]?) ?({DIGITS})(?:e([+-]?\d+)| ?[*x·] ?10 ?(?:\^|\*\*) ?[({{]?([+-]?\d+)[)}}]?)?( ?%)?"
+).fullmatch
+_WRAPPED = re.compile(r"\( ?([^(),]*?) ?\)|\[ ?([^\[\],]*?) ?\]|\{ ?([^{},]*?) ?\}").fullmatch
+_EQUALS = re.compile(r"(?:[=≈~]|\b(?:approx(?:imately|\.)?|about|roughly)(?![a-z]))+")
+_ASIDE = re.compile(r"(.*[\d)}%]) \((.+)\)").fullmatch
+
+_UNIT = (
+    r"(?:[kcmµμn]?m|[km]?g|m?[lL]|m?s|h|hrs?|min|ft|in|lbs?|oz|mph|kph|px|rad|deg|°[CF]?|[€£¥]"
+    r"|k?(?:Hz|Pa|Wh?|J|N|V)|(?i:usd|eur|gbp|inches|feet|(?:kilo|centi|milli)?"
+    r"(?:met(?:re|er)|gram|lit(?:re|er)|second)s?|(?:unit|point|pt|vote|row|neighbou?r|bit|step"
+    r"|block|mile|inch|minute|hour|day|week|month|year|degree|radian|dollar|euro|pound|mark|error"
+    r"|node|fold|sample|item|comparison)s?))"
+    r"(?:\^[({]?[23][)}]?| squared)?"
+)
+_PRECISION = (
+    r"(?i:(?:(?:rounded |correct )?to )?\d ?"
+    r"(?:d\.? ?p|s\.? ?f|decimals?(?: places?)?|sig(?:nificant|\.)? fig(?:ure)?s?)\.?)"
+)
+_REMARK = re.compile(
+    rf"(?:,? {_PRECISION}| ?\((?:{_PRECISION}|approx\.?|rounded|{_UNIT})\)| approx\.?| rounded)$"
+)
+_UNITS = re.compile(rf"(?<=[\d)}}π.]) {{0,2}}(?:sq\.? |square )?{_UNIT}(?:/{_UNIT})? ?(?=$|[=≈])")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(
+    rf"\d+[-/. ]*{_MONTH}(?:[-/. ]+\d+)?|{_MONTH}[-/. ]+\d+(?:, \d+)?|0\d[/-]\d+|\d+[/-]0\d"
+    r"|(?:\d{1,4}([/-])\d\d?\1\d{1,4}|\d\d?\.\d\d?\.\d{2,4})(?:[ t]\d+:.*)?"
+).fullmatch
+_RANGE = re.compile(r"(\d+(?:[.,]\d+)?) ?- ?(\d+(?:[.,]\d+)?) ?%?").fullmatch
+
+
+def read_number(text: str) -> Reading:
+    """Raises Unreadable, with advice, unless the text stands for one number."""
+    if plain := _PLAIN(text):
+        return Reading((Fraction(text) if plain[1] else int(text),), True, None)
+    members = _split_chain(tidy(text))
+    if not any(map(has_two_readings, members)):
+        return _read_chain(members, comma_groups=False)
+    readings, refusals = [], []
+    for comma_groups in (True, False):
+        try:
+            readings.append(_read_chain(members, comma_groups))
+        except Unreadable as refusal:
+            refusals.append(refusal)
+    if not readings:
+        raise refusals[0]
+    first, last = readings[0], readings[-1]
+    if first.values == last.values:
+        return first
+    if first.exact is not None:
+        raise Unreadable("The comma may mark thousands or decimals. Retype it without a comma.")
+    return Reading(first.values + last.values, True, None)
+
+
+def _split_chain(text: str) -> list[str]:
+    """The lower-case members, without names, units or remarks."""
+    text = without_names(" ".join(text.split())).rstrip(".;, ")
+    text = _UNITS.sub("", _REMARK.sub("", text)).lower()
+    text = re.sub(r"per ?cent", "%", re.sub("[€£¥]", "", text))
+    if _DATE(text):
+        raise Unreadable(
+            "This looks like a date, which a spreadsheet may have made of a fraction. "
+            "Retype the answer as a decimal, or put an apostrophe before it, as in '3/4."
+        )
+    members = [member.strip().removesuffix("...") for member in _EQUALS.split(text)]
+    members = [member for member in members[:-1] if member] + members[-1:]
+    if (span := _RANGE(members[-1])) and _is_rising(span[1], span[2]):
+        raise Unreadable(f"This may be a range or a subtraction. {RETYPE}")
+    # `4.47 (√20)` gives the answer twice; it is no product.
+    aside = _ASIDE(members[-1]) if members[-1] else _ASIDE(text)
+    if aside and aside[1].count("(") == aside[1].count(")") and "\\" not in aside[1][-9:]:
+        members[-1:] = sorted(aside.groups(), key=lambda member: bool(_NUMERAL(member)))
+    if not members[-1]:
+        raise Unreadable(f"The answer itself is missing. {RETYPE}")
+    return members
+
+
+def _is_rising(low: str, high: str) -> bool:
+    return Fraction(low.replace(",", ".")) < Fraction(high.replace(",", "."))
+
+
+def _read_chain(texts: list[str], comma_groups: bool) -> Reading:
+    try:
+        members = [_read_member(text, comma_groups) for text in texts]
+    except ZeroDivisionError:
+        raise Unreadable("This divides by zero. Type a number, or the word `undefined`.") from None
+    except OverflowError:
+        raise Unreadable(f"This is too large, too small or too long. {RETYPE}") from None
+    except ArithmeticError as error:
+        raise Unreadable(f"This has no value, as it holds {error}. {RETYPE}") from None
+    best = members[0]
+    if len(members) > 1:
+        best = max(members, key=_exactness)
+        if not all(_agrees(member, best, members[-1]) for member in members):
+            raise Unreadable("The values given are not equal. Type the final answer only.")
+    is_decimal = members[-1].places is not None
+    return Reading((best.value,), is_decimal, best.value if best.places is None else None)
+
+
+def _read_member(text: str, comma_groups: bool) -> _Member:
+    wrapped = _WRAPPED(text)
+    numeral = _NUMERAL(wrapped[wrapped.lastindex or 0] if wrapped else text)
+    if numeral is None:
+        return _Member(expression_value(text, comma_groups), None, "." in text or "," in text)
+    sign, digits, exponent, power_of_ten, percent = numeral.groups()
+    digits, exponent = plain_digits(digits, comma_groups), exponent or power_of_ten or "0"
+    value = numeral_value(f"{digits}e{exponent}")
+    places = len(digits.partition(".")[2]) - int(exponent)
+    if percent:
+        value, places = divide(value, 100), places + 2
+    return _Member(-value if sign == "-" else value, places, True)
+
+
+def _exactness(member: _Member) -> tuple[bool, bool, int]:
+    return member.places is None, not member.has_decimals, member.places or 0
+
+
+def _agrees(member: _Member, best: _Member, last: _Member) -> bool:
+    if member.places is not None:
+        return _shows(member, best.value)
+    # In `1/√5 = 1/2.24 = 0.45` the middle is rounded working, judged by the result.
+    return member.value == best.value or (member.has_decimals and _shows(last, member.value))
+
+
+def _shows(numeral: _Member, value: Number) -> bool:
+    """Whether the numeral is the value rounded or cut short."""
+    if numeral.places is None:
+        return False
+    if round_to(value, numeral.places) == numeral.value:
+        return True
+    cut_off = absolute(value) - absolute(numeral.value)
+    return value * numeral.value >= 0 and 0 <= cut_off < Fraction(10) ** -numeral.places
