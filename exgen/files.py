@@ -22,12 +22,20 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode(content: bytes, path: Path) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    match = from_bytes(content).best()
-    if match is None:
-        raise InputError("is not a text file", "save it as UTF-8 text", path)
-    return str(match)
+    # Windows-1250 is left out: in a short list of names it cannot be told from Windows-1252.
+    encodings = (
+        "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 "
+        "cp1252 cp1251 cp1253 cp1254 cp932 cp949 gb18030"
+    )
+    found = chardet.detect(
+        content, max_bytes=len(content) + 1, include_encodings=encodings.split()
+    )["encoding"]
+    try:
+        return content.decode(found or "no encoding")
+    except (LookupError, UnicodeError):
+        raise InputError("is not a text file", "save it as UTF-8 text", path) from None
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

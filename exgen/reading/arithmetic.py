@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 from exgen import exact
@@ -56,7 +57,7 @@ def _whole(number: Number, largest: float = _LARGEST) -> int:
     whole = exact.round_to(number, 0)
     if whole != number:
         raise ArithmeticError("a fraction where a whole number is needed")
-    if abs(whole) > largest:
+    if abs(int(whole)) > largest:
         raise OverflowError(_PAST_BOUNDS)
     return int(whole)
 
@@ -189,9 +190,9 @@ def evaluate(node: Node, values: Mapping[str, Any]) -> Any:
             return tuple(single(position) for position in range(len(operands)))
         case "index":
             return _item(evaluate(operands[0], values), _whole(single(1)))
+    sides = pairwise(map(single, range(0, len(operands), 2)))
     return all(
-        _RELATIONS[operands[sign].text](single(sign - 1), single(sign + 1))
-        for sign in range(1, len(operands), 2)
+        _RELATIONS[sign.text](*pair) for sign, pair in zip(operands[1::2], sides, strict=True)
     )
 
 

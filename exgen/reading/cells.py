@@ -11,13 +11,14 @@ _DEEPEST = 20
 # The first of these that occurs outside brackets is the separator. Commas come last, so that
 # they can be decimal commas wherever anything else separates.
 _SEPARATORS = [
-    re.compile(rf"[(\[{{]|[)\]}}]|({separator})")
+    re.compile(rf"({separator})|[(\[{{]|[)\]}}]")
     for separator in (
         r"\n+",
         ";",
         r"\t|&| \| ",
         r", | ,|,? and ",
-        r"(?<![-+*/^=:≈√·\s])(?<!sqrt) (?![*/^=:≈%·]|[-+] )|(?<=[)\]]),?(?=[(\[])",
+        r"(?<![-+*/^=:≈√·\s])(?<!sqrt) (?![*/^=:≈%·]|[-+] )"
+        r"|(?<=[)\]]),?(?=\[|\([^()]*[,;])",
         ",",
     )
 ]
@@ -26,6 +27,11 @@ _ANY_COMMA = re.compile(r"[(\[{]|[)\]}]|(, and |,| and )")
 _BRACKET = re.compile(r"[(\[{]|[)\]}]")
 _CONSTRUCTOR = re.compile(r"^(?:(?:np\.)?array|c)(?=\()")
 _TRANSPOSED = re.compile(r"(?<=[)\]])(?:\^[({]?(?:T|\\top)[)}]?|')$")
+_LABELLED = [
+    re.compile(r"(?P<name>.{1,80}?) ?(?:[:=≈]|->) ?(?P<value>.*)"),
+    re.compile(r"(?P<name>\D{1,80}?) ?(?P<value>\(.*|(?<= )[-+]?[\d.].*)"),
+    re.compile(r"(?P<value>\S+) (?:for )?(?P<name>[^\W\d].{0,80})"),
+]
 
 
 def split_cells(text: str, shape: Sequence[int], names: Sequence[str] = ()) -> list[str]:
@@ -36,19 +42,15 @@ def split_cells(text: str, shape: Sequence[int], names: Sequence[str] = ()) -> l
     if len(shape) == 1:
         text = _TRANSPOSED.sub("", text)
     # A leading name may be that of the whole, as in `d = (1, 2)`, or that of the first cell.
-    for body in dict.fromkeys([text, split_name(text)[1]][:: 1 if names else -1]):
-        is_stripped = body != text
-        if is_stripped and split_name(text)[0] and _names_a_part(text, body, names):
-            continue
-        if (cells := _cells(_unwrapped(body), lengths, names)) is not None:
-            return cells
-    raise Unreadable(_advice(shape, names))
-
-
-def _names_a_part(text: str, rest: str, names: Sequence[str]) -> bool:
-    if _class_in(split_name(text)[0], names):
-        return True
-    return _unwrapped(rest) == rest and any(split_name(item)[0] for item in _items(rest)[1:])
+    name, rest = split_name(text)
+    if name and not _class_in(name, names):
+        first, *others = (split_name(item)[0] for item in _items(rest))
+        if first or not any(others):
+            text = rest
+    cells = _cells(_unwrapped(text), lengths, names)
+    if cells is None:
+        raise Unreadable(_advice(shape, names))
+    return cells
 
 
 def _advice(shape: Sequence[int], names: Sequence[str]) -> str:
@@ -57,13 +59,11 @@ def _advice(shape: Sequence[int], names: Sequence[str]) -> str:
         values = f"{shape[0]} value{'s' * (shape[0] != 1)}"
         return f"Type {values}{order}, with a semicolon between one and the next."
     lengths = str(shape[0]) if len(set(shape)) == 1 else ", ".join(map(str, shape))
-    return (
-        f"Type {len(shape)} rows of {lengths} values{order}, each row in brackets: (1; 2) (3; 4)."
-    )
+    return f"Type {len(shape)} rows of {lengths} values{order}, as in [1, 2], [3, 4]."
 
 
 def _cells(text: str, lengths: list[int], names: Sequence[str]) -> list[str] | None:
-    rows = _by_class(_items(text), names) if names else None
+    rows = _by_class(_paired(_items(text), names), names) if names else None
     if rows is None and (items := _split(text, sum(map(bool, lengths)))) is not None:
         rows = _by_class(items, names) if names else None
         if rows is None and (ordered := _in_order(items, names)) is not None:
@@ -74,6 +74,18 @@ def _cells(text: str, lengths: list[int], names: Sequence[str]) -> list[str] | N
     if flat is None or any(_label(item, names)[0] or _is_list(item) for item in flat):
         return None
     return flat
+
+
+def _paired(items: list[str], names: Sequence[str]) -> list[str]:
+    """Labelled items again, from the words of `GOOD 2 BAD 1` or `2 GOOD 1 BAD`."""
+    for labels, values in ((items[::2], items[1::2]), (items[1::2], items[::2])):
+        if len(labels) == len(values) and all(_is_word_in(label, names) for label in labels):
+            return [f"{label}: {value}" for label, value in zip(labels, values, strict=True)]
+    return items
+
+
+def _is_word_in(text: str, names: Sequence[str]) -> bool:
+    return text[:1].isalpha() and _class_in(text, names) is not None
 
 
 def _row_cells(rows: list[str], lengths: list[int]) -> list[str] | None:
@@ -149,7 +161,7 @@ def _split(text: str, count: int) -> list[str] | None:
 
 def _class_in(name: str, names: Sequence[str]) -> str | None:
     """The class in `GOOD`, `votes(GOOD)` or `c_A`."""
-    if not name or not names or len(name) > 80:
+    if not name or not names or len(name) > 100:
         return None
     if label := find_label(name, names):
         return label
@@ -160,9 +172,9 @@ def _class_in(name: str, names: Sequence[str]) -> str | None:
 def _label(item: str, names: Sequence[str]) -> tuple[str, str]:
     """An item's name, which may be a class such as `-1`, and its value."""
     if names:
-        for pattern in (r"(.+?) ?(?:[:=≈]|->) ?(.*)", r"(\D+?) ?(\(.*|(?<= )[-+]?[\d.].*)"):
-            if (parts := re.fullmatch(pattern, item[:400])) and _class_in(parts[1], names):
-                return parts[1], item[parts.start(2) :]
+        for pattern in _LABELLED:
+            if (parts := pattern.fullmatch(item)) and _class_in(parts["name"], names):
+                return parts["name"], parts["value"]
     return split_name(item)
 
 

@@ -16,7 +16,7 @@ DIGITS = r"(?:\d+(?:[.,']\d+| \d{3}(?!\d))*\.?|[.,]\d+)"
 _NUMERAL = re.compile(rf"({DIGITS}(?:e[+-]?\d+)?)")
 _TWO_READINGS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _GROUPED = re.compile(
-    r"([1-9]\d{0,2}([,.' ])\d{3}(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}(?=\.))(?:(?!\2)[.,](\d*))?"
+    r"([1-9]\d{0,2}([,.' ])\d{3}(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}(?!,))(?:(?!\2)[.,](\d*))?"
 )
 _MIXED = re.compile(
     r"(?<![\w.,/^√)])(\d+)(?: (\d{1,2}) ?/ ?(\d+)| ?\\frac ?\((\d+)\) ?\((\d+)\))"
@@ -49,6 +49,8 @@ _UNCLEAR = re.compile(
     r"|(?P<mixed>(?<![\d.,])\d+ \d{3} ?/|^-?\d+ ?\(\d+/\d+\)$|\d ?\\frac ?\(\d+\) ?\(\d+\))"
     r"|(?P<power>\^ ?(?:1|-[\d.]+) ?/ ?[\d(]|\^\(\d+\)√)"
     r"|(?P<root>√ ?\d+\^\(?2\)? ?[+-] ?\d)"
+    r"|(?P<exponent>\de$|\d e ?[+-] ?\d|^0x)"
+    r"|(?P<two_values>^-?[\d.,]+ [+-][\d.,]+$|\+ ?/?-(?<!\+ -)|^--|^[\d]*[.,]\d+\(√[^()]*\)$)"
     r"|(?P<percent>/ ?[\d.,]+ ?%)"
     r"|(?P<point>^\( ?-?\d+,\d+ ?\)$)"
 )
@@ -58,6 +60,8 @@ _ADVICE = {
     "mixed": "This may be a mixed number or not. Type a single fraction or a decimal.",
     "power": "It is unclear where the power ends. Add brackets and *, as in 20^(1/2).",
     "root": "It is unclear where the root ends. Add brackets, as in sqrt(4+16).",
+    "exponent": "This is not clearly one number. Type a power of ten as in 1.5e-3.",
+    "two_values": "This may be two values. Type one number, or put * or brackets in.",
     "percent": "It is unclear what the % applies to. Type a decimal or a percentage.",
     "point": "This looks like a pair of numbers. Type one number, without brackets.",
 }

@@ -90,10 +90,7 @@ def _piece(node: Node, names: Mapping[str, str]) -> _Piece:
             tex = f"{parts[0].within(_Binding.SUM)} {sign} {parts[1].after_sign(binding)}"
             return _Piece(tex, _Binding.SUM)
         case "negate":
-            tex = "-" + parts[0].after_sign(_Binding.OPEN)
-            return _Piece(
-                tex, _Binding.OPEN if parts[0].binding == _Binding.OPEN else _Binding.PRODUCT
-            )
+            return _Piece("-" + parts[0].after_sign(_Binding.OPEN), _as_factor(parts[0]))
         case "multiply":
             return _product(*parts)
         case "divide":
@@ -128,8 +125,12 @@ def _product(left: _Piece, right: _Piece) -> _Piece:
     needs_sign = re.match(rf"[\d.]|\\[dt]?frac|(?:\\left)?\(-?[\d.]|{_WORD}", second) or re.search(
         rf"(?:{_WORD})$", first
     )
-    binding = _Binding.OPEN if right.binding == _Binding.OPEN else _Binding.PRODUCT
-    return _Piece(first + (r" \times " if needs_sign else " ") + second, binding)
+    return _Piece(first + (r" \times " if needs_sign else " ") + second, _as_factor(right))
+
+
+def _as_factor(last: _Piece) -> _Binding:
+    """The binding of a product that ends with this piece."""
+    return _Binding.OPEN if last.binding == _Binding.OPEN else _Binding.PRODUCT
 
 
 def _call(name: str, parts: list[_Piece]) -> _Piece:

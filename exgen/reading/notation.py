@@ -42,7 +42,8 @@ _COMMANDS = {
 }  # fmt: skip
 _COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
 _FONT = re.compile(r"\\(?:text(?:bf|it|rm)?|math(?:rm|bf|it)|operatorname|mbox) ?\{([^{}]*)\}")
-_ENVIRONMENT = re.compile(r"\\begin\{array\}\{[lcr| ]*\}|\\(?:begin|end)\{(?:[pbB]?matrix|array)\}")
+_MATRIX_START = re.compile(r"\\begin\{(?:[pbB]?matrix|array\}\{[lcr| ]*)\}")
+_MATRIX_END = re.compile(r"\\end\{(?:[pbB]?matrix|array)\}")
 
 HEDGE = re.compile(
     r"(?i)\b(?:or|not|no|non|isn'?t|maybe|perhaps|either|between|than|least|most|except|ish)\b"
@@ -60,7 +61,7 @@ def tidy(text: str, longest: int = LONGEST_ANSWER) -> str:
     if not text.isascii():
         text = _plain_characters(text)
     if "\\" in text:
-        text = _FONT.sub(r" \1", _ENVIRONMENT.sub("", text))
+        text = _FONT.sub(r" \1", _MATRIX_END.sub(")", _MATRIX_START.sub("(", text)))
         text = _COMMAND.sub(lambda command: _COMMANDS.get(command[1], command[0]), text)
     text = text.replace("$", "").replace("{,}", ",").strip()
     if "  " in text or not text.isprintable():

@@ -35,12 +35,14 @@ class _Member(NamedTuple):
 
 
 _PLAIN = re.compile(r"-?[0-9]{1,40}(\.[0-9]{1,40})?").fullmatch
+_DECIMAL_COMMA = re.compile(r"(-?[0-9]{1,40}),([0-9]{1,2})").fullmatch
 _NUMERAL = re.compile(
     rf"([+-]?) ?({DIGITS})(?:e([+-]?\d+)| ?[*x·] ?10 ?(?:\^|\*\*) ?[({{]?([+-]?\d+)[)}}]?)?( ?%)?"
 ).fullmatch
 _WRAPPED = re.compile(r"\( ?([^(),]*?) ?\)|\[ ?([^\[\],]*?) ?\]|\{ ?([^{},]*?) ?\}").fullmatch
 _EQUALS = re.compile(r"(?:[=≈~]|\b(?:approx(?:imately|\.)?|about|roughly)(?![a-z]))+")
 _ASIDE = re.compile(r"(.*[\d)}%]) \((.+)\)").fullmatch
+_OPEN_COMMAND = re.compile(r"(?:log_?[({]?\d+[)}]?|\\frac ?\S)$").search
 
 _UNIT = (
     r"(?:[kcmµμn]?m|[km]?g|m?[lL]|m?s|h|hrs?|min|ft|in|lbs?|oz|mph|kph|px|rad|deg|°[CF]?|[€£¥]"
@@ -63,13 +65,15 @@ _DATE = re.compile(
     rf"\d+[-/. ]*{_MONTH}(?:[-/. ]+\d+)?|{_MONTH}[-/. ]+\d+(?:, \d+)?|0\d[/-]\d+|\d+[/-]0\d"
     r"|(?:\d{1,4}([/-])\d\d?\1\d{1,4}|\d\d?\.\d\d?\.\d{2,4})(?:[ t]\d+:.*)?"
 ).fullmatch
-_RANGE = re.compile(r"(\d+(?:[.,]\d+)?) ?- ?(\d+(?:[.,]\d+)?) ?%?").fullmatch
+_RANGE = re.compile(r"(\d+(?:[.,]\d+)?) ?[-~] ?(\d+(?:[.,]\d+)?) ?%?").fullmatch
 
 
 def read_number(text: str) -> Reading:
     """Raises Unreadable, with advice, unless the text stands for one number."""
     if plain := _PLAIN(text):
         return Reading((Fraction(text) if plain[1] else int(text),), True, None)
+    if comma := _DECIMAL_COMMA(text):
+        return Reading((Fraction(f"{comma[1]}.{comma[2]}"),), True, None)
     members = _split_chain(tidy(text))
     if not any(map(has_two_readings, members)):
         return _read_chain(members, comma_groups=False)
@@ -91,8 +95,10 @@ def read_number(text: str) -> Reading:
 
 def _split_chain(text: str) -> list[str]:
     """The lower-case members, without names, units or remarks."""
-    text = without_names(" ".join(text.split())).rstrip(".;, ")
-    text = _UNITS.sub("", _REMARK.sub("", text)).lower()
+    if "\n" in text and re.search(r"[^=≈:\n]\n+[^=≈\n]", text):
+        raise Unreadable(f"This has several lines. {RETYPE}")
+    text = _REMARK.sub("", " ".join(text.split()).rstrip(".;, "))
+    text = without_names(_UNITS.sub("", text)).lower()
     text = re.sub(r"per ?cent", "%", re.sub("[€£¥]", "", text))
     if _DATE(text):
         raise Unreadable(
@@ -101,15 +107,22 @@ def _split_chain(text: str) -> list[str]:
         )
     members = [member.strip().removesuffix("...") for member in _EQUALS.split(text)]
     members = [member for member in members[:-1] if member] + members[-1:]
-    if (span := _RANGE(members[-1])) and _is_rising(span[1], span[2]):
+    if (span := _RANGE(text) or _RANGE(members[-1])) and _is_rising(span[1], span[2]):
         raise Unreadable(f"This may be a range or a subtraction. {RETYPE}")
     # `4.47 (√20)` gives the answer twice; it is no product.
-    aside = _ASIDE(members[-1]) if members[-1] else _ASIDE(text)
-    if aside and aside[1].count("(") == aside[1].count(")") and "\\" not in aside[1][-9:]:
-        members[-1:] = sorted(aside.groups(), key=lambda member: bool(_NUMERAL(member)))
+    aside = _ASIDE(members[-1])
+    if aside and aside[1].count("(") == aside[1].count(")") and not _OPEN_COMMAND(aside[1]):
+        members[-1:] = sorted(aside.groups(), key=_place_in_chain)
     if not members[-1]:
         raise Unreadable(f"The answer itself is missing. {RETYPE}")
     return members
+
+
+def _place_in_chain(member: str) -> int:
+    """Decimals go last, where they may be rounded; whole numbers first, where they may not."""
+    if not _NUMERAL(member):
+        return 1
+    return 0 if member.lstrip("+-").isdigit() else 2
 
 
 def _is_rising(low: str, high: str) -> bool:
@@ -153,6 +166,8 @@ def _exactness(member: _Member) -> tuple[bool, bool, int]:
 
 
 def _agrees(member: _Member, best: _Member, last: _Member) -> bool:
+    if member.places == 0 and member is not last:
+        return member.value == best.value  # in `1 = 0.6` nothing was rounded to 1
     if member.places is not None:
         return _shows(member, best.value)
     # In `1/√5 = 1/2.24 = 0.45` the middle is rounded working, judged by the result.

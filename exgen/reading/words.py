@@ -29,14 +29,18 @@ _ZERO_BY_ZERO = re.compile(r"^\d+ ?/ ?0 ?(?:=|is|,|->) ?| ?\((?:\d+ ?/ ?0|divisi
 _LATIN = str.maketrans("АВСЕНКМОРТХΑΒΕΖΗΙΚΜΝΟΡΤΥΧасеорх", "ABCEHKMOPTXABEZHIKMNOPTYXaceopx")
 _NOUN = re.compile(
     r"(?i)(?:(?:the |predicted )*(?:class|label|category|group|cluster|unit|option|choice|row)"
-    r"(?: |(?=[\d+-]))|[px#]_?(?=\d+$))(.+)|(.+) class"
+    r"(?: |(?=[\d+-]))|[px#]_?(?=\d+$))(.+)|(.+?)(?: class|[- ]?NN)"
 ).fullmatch
 _BRACKETED = re.compile(r"[(\[{]? ?(.+?) ?[)\]}]").fullmatch
 
-_ROW_WORD = r"(?:rows?|points?|samples?|neighbou?rs?|nodes?|no\.?|[a-z]|#)"
+_ROW_WORD = r"(?:rows?|points?|samples?|neighbou?rs?|nodes?|no\.|[a-z]|#)"
 _ROW = re.compile(rf"(?<![a-z\d]){_ROW_WORD} ?_?(?:[({{](\d+)[)}}]|(\d+))")
 _ROW_SEPARATOR = re.compile(r"(?:[\s,;&]|-+>|\band\b|\bthen\b)+")
 _OPTION_SEPARATOR = re.compile(r"(?i)(?:[\s,;&+()\[\]{}'\".]|\band\b)+")
+_FILLERS = {
+    "the", "only", "both", "option", "options", "choice", "choices", "axiom", "property",
+    "inequality", "of", "indiscernibles",
+}  # fmt: skip
 
 
 def read_special(text: str) -> Special | None:
@@ -137,7 +141,7 @@ def read_options(text: str, options: Sequence[str]) -> frozenset[str]:
         return frozenset(options)
     words = [word for word in _OPTION_SEPARATOR.split(listed) if word]
     if all(len(option) == 1 for option in options) and not HEDGE.search(listed):
-        words = [word for word in words if not re.fullmatch(r"(?i)options?|choices?", word)]
+        words = [word for word in words if word.lower() not in _FILLERS]
         if all(len(set(word.lower())) == len(word) for word in words):
             words = list("".join(words))
     chosen = _options_in(words, options)
@@ -153,9 +157,11 @@ def _options_in(words: list[str], options: Sequence[str]) -> frozenset[str]:
     while start < len(words):
         for end in range(min(start + most_words, len(words)), start, -1):
             if option := find_label(" ".join(words[start:end]), options):
+                chosen.add(option)
                 break
         else:
-            return frozenset()
-        chosen.add(option)
+            if words[start].lower() not in _FILLERS:
+                return frozenset()
+            end = start + 1
         start = end
     return frozenset(chosen)

@@ -11,6 +11,7 @@ from exgen.files import MEGABYTE
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _LARGEST_UNPACKED = 400 * MEGABYTE
+_TOO_MANY_CELLS = "spans too many cells", "delete any stray cells far from the table, or split it"
 
 
 def is_workbook(content: bytes) -> bool:
@@ -25,23 +26,29 @@ def read_sheets(
 
     try:
         if content.startswith(_ZIP):
-            _check_archive(content, path, most_cells)
+            _check_archive(content, path)
         workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         for about in workbook.sheets_metadata:
             is_visible = about.visible == calamine.SheetVisibleEnum.Visible
             if is_visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
                 sheet = workbook.get_sheet_by_name(about.name)
+                last_row, last_column = sheet.end or (0, 0)
+                most_cells -= (last_row + 1) * (last_column + 1)
+                if most_cells < 0:
+                    raise InputError(*_TOO_MANY_CELLS, path)
                 grid = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 yield about.name, [[_text(cell) for cell in row] for row in grid]
     except calamine.PasswordError:
         raise InputError("is locked with a password", "save a copy without one", path) from None
-    except (calamine.CalamineError, zipfile.BadZipFile):
+    except (calamine.CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
+        if "Cell limit" in str(error):
+            raise InputError(*_TOO_MANY_CELLS, path) from None
         raise InputError(
             "is not a workbook, or is damaged", "save it again, or as CSV", path
         ) from None
 
 
-def _check_archive(content: bytes, path: Path, most_cells: int) -> None:
+def _check_archive(content: bytes, path: Path) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(member.file_size for member in archive.infolist()) > _LARGEST_UNPACKED:
             limit = _LARGEST_UNPACKED // MEGABYTE
