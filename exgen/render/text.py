@@ -3,11 +3,12 @@
 import re
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from exgen.document import Block, Figure, Grid, Inline, Items, Paper, PartText, QuestionText, Table
+from exgen.render.fitting import column_groups
 from exgen.render.maths_text import text_maths
-from exgen.render.writer import Writer, alignment, grid_table, option_letter
+from exgen.render.writer import Writer, alignment, grid_table, marks_text, option_letter
 
 _BLANK = "_" * 6
 _GAP = "   "
@@ -36,10 +37,6 @@ def hanging(label: str, text: str) -> str:
     return label + textwrap.indent(text, " " * len(label))[len(label) :]
 
 
-def marks_text(marks: str) -> str:
-    return f"{marks} mark" if marks == "1" else f"{marks} marks"
-
-
 class TextWriter(Writer):
     def __init__(self, width: int = 100) -> None:
         self.width = max(width, 20)
@@ -47,7 +44,14 @@ class TextWriter(Writer):
     def literal(self, text: str) -> str:
         return text
 
-    strong = emphasis = code = literal  # type: ignore[assignment]
+    def strong(self, written: str) -> str:
+        return written
+
+    def emphasis(self, written: str) -> str:
+        return written
+
+    def code(self, text: str) -> str:
+        return text
 
     def maths(self, tex: str) -> str:
         text = text_maths(tex)
@@ -71,7 +75,7 @@ class TextWriter(Writer):
         widths = [max(map(columns, column)) for column in zip(*cells, strict=True)]
         sides = alignment(table)
         panels = []
-        for shown in _panels(widths, self.width - 4):
+        for shown in column_groups([width + len(_GAP) for width in widths], self.width - 1):
             lines = [_GAP.join(padded(row[i], widths[i], sides[i]) for i in shown) for row in cells]
             body = [
                 ("▸ " if index in table.highlight else "  ") + line
@@ -103,17 +107,6 @@ class TextWriter(Writer):
         if len(table.header) == len(table.rows) == 1 and not grid.columns:
             return self.paragraph(self.inline(("Answer: ", table.rows[0][0])))
         return self.table(table)
-
-
-def _panels(widths: Sequence[int], room: int) -> list[list[int]]:
-    """The columns, in groups that fit the room. Each group repeats the first column."""
-    panels = [[0]]
-    for index in range(1, len(widths)):
-        used = sum(widths[i] + len(_GAP) for i in panels[-1])
-        if len(panels[-1]) > 1 and used + widths[index] > room:
-            panels.append([0])
-        panels[-1].append(index)
-    return panels
 
 
 def text_inline(inline: Inline) -> str:

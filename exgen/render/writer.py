@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import assert_never
 
 from exgen.document import (
@@ -38,6 +38,15 @@ def verbatim_lines(block: Verbatim) -> list[str]:
 
 def alignment(table: Table) -> str:
     return table.align.ljust(len(table.header), "c")
+
+
+def introduces(block: Block, following: Block) -> bool:
+    """Whether a page break between the two would cut words from what they describe."""
+    return isinstance(block, Paragraph) and isinstance(following, Table | Equation | Items)
+
+
+def marks_text(marks: str) -> str:
+    return f"{marks} mark" if marks == "1" else f"{marks} marks"
 
 
 def option_letter(index: int) -> str:
@@ -79,6 +88,10 @@ class Writer(ABC):
 
     def blocks(self, blocks: Iterable[Block]) -> str:
         return self.between_blocks.join([self.block(block) for block in blocks])
+
+    def body(self, blocks: Sequence[Block]) -> str:
+        """A question's text and data, which formats with pages keep together."""
+        return self.blocks(blocks)
 
     def block(self, block: Block) -> str:
         match block:

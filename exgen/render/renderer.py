@@ -1,0 +1,122 @@
+"""Whole papers and handouts as files."""
+
+from __future__ import annotations
+
+import re
+from base64 import b64encode
+from difflib import get_close_matches
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from exgen.document import Handout, Look, Paper
+from exgen.errors import InputError, suggest
+from exgen.render import pdf, templates
+from exgen.render.heading import heading_of
+from exgen.render.html import HtmlWriter
+from exgen.render.latex import LatexWriter
+from exgen.render.latex_letters import declarations, spelling
+from exgen.render.markdown import MarkdownWriter
+from exgen.render.typst import TypstWriter
+from exgen.render.writer import Writer, printable
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+FORMATS = ("md", "tex", "pdf", "html")
+_LOGO = "logo.png"
+_TYPST_STYLE = "typst/style.typ"
+_TYPST_PLACE = re.compile(r"┌─ .*?([\w.-]+):(\d+):\d+")
+
+
+class Renderer:
+    """Make one and reuse it: it keeps compiled templates, the logo and Typst's fonts."""
+
+    def __init__(self, look: Look = templates.PLAIN_LOOK) -> None:
+        self.look = look
+        self._environments: dict[bool, Environment] = {}
+
+    def render(self, document: Paper | Handout, format: str, stem: str) -> dict[str, bytes]:
+        """File names and their contents: `stem.format` first, then any pictures it refers to."""
+        name = f"{stem}.{format}"
+        match format:
+            case "md":
+                writer = MarkdownWriter(stem)
+                text = self._fill(document, "md", "md", writer)
+                return {name: text.encode(), **writer.images, **self._logo}
+            case "tex":
+                text = self._fill(document, "tex", "tex", LatexWriter())
+                start = r"\begin{document}"
+                text = text.replace(start, declarations(text) + start, 1)
+                return {name: text.encode(), **self._logo}
+            case "html":
+                return {name: self._fill(document, "html", "html", HtmlWriter()).encode()}
+            case "pdf":
+                return {name: self._pdf(document)}
+        raise InputError(f"unknown format `{format}`", suggest(format, FORMATS))
+
+    def missing_glyphs(self, text: str, format: str = "pdf") -> set[str]:
+        """The characters of `text` that the format cannot print on this machine."""
+        if format == "tex":
+            from unicodedata import normalize
+
+            return {c for c in set(normalize("NFC", printable(text))) if spelling(c) is None}
+        return pdf.missing_glyphs(text) if format == "pdf" else set()
+
+    @cached_property
+    def _logo(self) -> dict[str, bytes]:
+        return {_LOGO: pdf.logo_png(self.look.logo)} if self.look.logo else {}
+
+    @cached_property
+    def _typst_style(self) -> str:
+        return templates.source(self.look, _TYPST_STYLE)[0]
+
+    def _fill(self, document: Paper | Handout, folder: str, suffix: str, writer: Writer) -> str:
+        angled = folder in ("tex", "typst")
+        if angled not in self._environments:
+            self._environments[angled] = templates.sheet_environment(self.look, angled)
+        logo = _LOGO if self._logo else ""
+        if logo and folder == "html":
+            logo = f"data:image/png;base64,{b64encode(self._logo[_LOGO]).decode()}"
+        kind = _kind(document)
+        values = {kind: document, "look": self.look, "logo": logo, "writer": writer}
+        if isinstance(document, Paper):
+            values["heading"] = heading_of(document)
+        name = f"{folder}/{kind}.{suffix}"
+        return templates.fill(self._environments[angled], name, values, self.look)
+
+    def _pdf(self, document: Paper | Handout) -> bytes:
+        from typst import TypstError
+
+        source = self._fill(document, "typst", "typ", TypstWriter())
+        files = {"style.typ": self._typst_style.encode(), **self._logo}
+        names = _TYPST_STYLE, f"typst/{_kind(document)}.typ"
+        own = [name for name in names if templates.override(self.look, name)]
+        try:
+            # The instructor's own templates may name any font on the system.
+            return pdf.compile_typst(source, files, system_fonts=bool(own))
+        except TypstError as error:
+            if not own:
+                raise
+            raise self._located(error.message, error.diagnostic, source, own) from None
+
+    def _located(self, message: str, diagnostic: str, source: str, own: list[str]) -> InputError:
+        """Typst's complaint, placed in the instructor's file."""
+        place = _TYPST_PLACE.search(diagnostic)
+        in_style = bool(place and place[1] == "style.typ")
+        name = own[0] if in_style else own[-1]
+        text, path = templates.source(self.look, name)
+        line = None
+        if place and in_style and name == _TYPST_STYLE:
+            line = int(place[2])
+        elif place and not in_style and name != _TYPST_STYLE:
+            # Typst counts the lines of the filled-in template, so look for the one it was made from.
+            lines = text.split("\n")
+            faulty = source.split("\n")[int(place[2]) - 1]
+            line = next(
+                (lines.index(x) + 1 for x in get_close_matches(faulty, lines, 1, 0.5)), None
+            )
+        return InputError(message, templates.REMEDY, path, line)
+
+
+def _kind(document: Paper | Handout) -> str:
+    return "paper" if isinstance(document, Paper) else "handout"

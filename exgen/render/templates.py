@@ -1,0 +1,146 @@
+"""Jinja, sandboxed, over our templates and the instructor's overrides."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from exgen.document import Code, Emphasis, Look, Math, Strong
+from exgen.errors import InputError
+from exgen.files import MEGABYTE, decode, read_bytes
+from exgen.render.fitting import is_long
+from exgen.render.html import html_blocks, html_inline
+from exgen.render.writer import Writer, marks_text, option_letter, printable
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+PLAIN_LOOK = Look()
+REMEDY = "correct the template, or remove it to use the built-in one"
+
+
+def built_in() -> Path:
+    import exgen.templates
+
+    return Path(exgen.templates.__file__).parent
+
+
+def override(look: Look, name: str) -> Path | None:
+    """The instructor's own copy of a template, if there is one."""
+    if look.templates is None:
+        return None
+    if not look.templates.is_dir():
+        raise InputError("is not a folder of templates", "check the path", look.templates)
+    return look.templates / name if (look.templates / name).is_file() else None
+
+
+def source(look: Look, name: str) -> tuple[str, Path]:
+    if path := override(look, name):
+        return decode(read_bytes(path, MEGABYTE), path), path
+    path = built_in() / name
+    return path.read_text(encoding="utf-8"), path
+
+
+def _sandbox(look: Look, **options: Any) -> Environment:
+    from jinja2 import FunctionLoader, StrictUndefined
+    from jinja2.loaders import split_template_path
+    from jinja2.sandbox import SandboxedEnvironment
+
+    def load(name: str) -> tuple[str, str, None] | None:
+        # `exgen/NAME` is always ours, so that an override can extend the file it replaces.
+        chosen = PLAIN_LOOK if name.startswith("exgen/") else look
+        try:
+            text, path = source(chosen, "/".join(split_template_path(name.removeprefix("exgen/"))))
+        except OSError:
+            return None
+        return text, str(path), None
+
+    made = SandboxedEnvironment(
+        loader=FunctionLoader(load),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+        **options,
+    )
+    made.filters.update(marks=marks_text, letter=option_letter, css_string=_css_string)
+    return made
+
+
+@lru_cache(maxsize=16)
+def environment(look: Look = PLAIN_LOOK) -> Environment:
+    """For pages and exports, with the filters `blocks` and `inline`.
+
+    `html/content.css` styles what those filters write inside an element of class `exgen`.
+    """
+    from jinja2 import select_autoescape
+
+    made = _sandbox(look, autoescape=select_autoescape(("html", "xml", "svg")))
+    made.filters.update(blocks=html_blocks, inline=html_inline)
+    return made
+
+
+def sheet_environment(look: Look, angled: bool) -> Environment:
+    """For sheets. Whatever a template prints goes through its `writer`, so text stays text.
+
+    `angled` swaps Jinja's braces, which TeX and Typst need, for `<< >>`, `<% %>` and `<# #>`.
+    """
+    from jinja2 import pass_context
+    from jinja2.runtime import Context
+    from markupsafe import Markup
+
+    @pass_context
+    def written(context: Context, value: object) -> Markup:
+        if isinstance(value, Markup):
+            return value
+        is_inline = isinstance(value, str | tuple | Math | Strong | Emphasis | Code)
+        return Markup(context["writer"].inline(value if is_inline else str(value)))
+
+    def writing(method: str) -> Callable[[Context, object], Markup]:
+        def write(context: Context, content: object) -> Markup:
+            writer: Writer = context["writer"]
+            return Markup(getattr(writer, method)(content))
+
+        return pass_context(write)
+
+    brackets = {
+        "block_start_string": "<%", "block_end_string": "%>",
+        "variable_start_string": "<<", "variable_end_string": ">>",
+        "comment_start_string": "<#", "comment_end_string": "#>",
+    }  # fmt: skip
+    made = _sandbox(look, autoescape=True, finalize=written, **(brackets if angled else {}))
+    made.filters.update({name: writing(name) for name in ("blocks", "body", "grid", "inline")})
+    made.tests["long"] = is_long
+    return made
+
+
+def _css_string(text: str) -> str:
+    from markupsafe import Markup
+
+    escaped = (c if c.isalnum() or c == " " else f"\\{ord(c):06x} " for c in printable(text))
+    return Markup(f'"{"".join(escaped)}"')
+
+
+def fill(jinja: Environment, name: str, values: Mapping[str, object], look: Look) -> str:
+    """Render a template. A fault inside one of the instructor's is an InputError with its line."""
+    from jinja2 import TemplateNotFound
+
+    try:
+        return jinja.get_template(name).render(values)
+    except InputError:
+        raise
+    except Exception as error:
+        # Jinja rewrites tracebacks so that frames name the template's file and line.
+        for frame in reversed(traceback.extract_tb(error.__traceback__)):
+            if look.templates and Path(frame.filename).is_relative_to(look.templates):
+                cause = (
+                    f"there is no template `{error}`"
+                    if isinstance(error, TemplateNotFound)
+                    else str(error)
+                )
+                raise InputError(cause, REMEDY, frame.filename, frame.lineno) from None
+        raise

@@ -1,0 +1,110 @@
+// The look of the PDF. This file is plain Typst; paper.typ and handout.typ call its functions.
+
+#let small = 9pt
+#let working-line = 7mm
+#let faint = luma(140)
+
+#let sheet(paper: "a4", name: "", running: none, owner: none, code: none, body) = {
+  set document(title: name, date: none)
+  set text(font: ("New Computer Modern", "Libertinus Serif"), size: 11pt, lang: "en", region: "GB")
+  set par(leading: 0.62em, spacing: 0.95em)
+  set page(
+    paper: if paper == "letter" { "us-letter" } else { paper },
+    margin: (x: 20mm, top: 22mm, bottom: 22mm),
+    header: context if here().page() > 1 {
+      set text(small)
+      grid(columns: (1fr, auto), column-gutter: 2em, running, owner)
+    },
+    footer: text(small)[#code #h(1fr) Page #context counter(page).display("1 of 1", both: true)],
+  )
+  show heading.where(level: 1): set text(17pt)
+  show heading.where(level: 2): set text(12pt)
+  show heading.where(level: 2): set block(above: 1.7em, below: 0.85em)
+  show heading.where(level: 3): set block(above: 1.25em, below: 0.75em)
+  body
+}
+
+#let masthead(lines, title, logo) = {
+  let words = {
+    for line in lines { block(below: 0.7em, line) }
+    block(above: 0.9em, heading(title))
+  }
+  if logo == none { words } else {
+    grid(columns: (1fr, auto), column-gutter: 1.5em, words, image(logo, height: 14mm, alt: "Logo"))
+  }
+}
+
+#let blank(width) = box(width: width, height: 1.9em, stroke: (bottom: 0.4pt))
+
+#let student(body) = block(width: 100%, inset: (y: 0.75em), stroke: (y: 0.6pt), above: 1em, below: 1.2em, body)
+
+// Keeps its content on the same page as whatever follows.
+#let keep = block.with(sticky: true, width: 100%)
+
+#let marks(words) = text(small, weight: "regular")[\[#words\]]
+
+#let section(body) = block(above: 2em, sticky: true, width: 100%, {
+  show heading: set text(13.5pt)
+  body
+})
+
+#let question(title, worth) = heading(level: 2)[#title #h(1fr) #box(marks(worth))]
+
+#let solution = block(above: 1.5em, sticky: true, width: 100%, inset: (bottom: 0.4em), stroke: (bottom: 0.4pt + faint), strong[Solution])
+
+#let part(letter, worth, prompt, options: (), lines: 0, long: false, answers) = block(
+  above: 1.2em, breakable: long, width: 100%,
+  {
+    block(sticky: true, grid(columns: (2.2em, 1fr, auto), [(#letter)], prompt, pad(left: 1em, marks(worth))))
+    block(inset: (left: 2.2em), above: 0.8em, {
+      if options != () { enum(numbering: "A.", spacing: 0.8em, tight: false, ..options) }
+      answers
+    })
+    if lines > 0 { v(calc.min(lines, 20) * working-line) }
+  },
+)
+
+// A cell of `none` is not asked.
+#let boxes(width: 5em, stub: 0em, titles: (), names: (), rows) = {
+  let first-row = int(titles != ())
+  let first-column = int(names != ())
+  let title(body) = table.cell(stroke: none, align: center + bottom, inset: (x: 2pt, bottom: 4pt, top: 0pt), text(small, body))
+  block(above: 0.7em, below: 0.7em, table(
+    columns: (stub,) * first-column + (width,) * rows.first().len(),
+    align: center + horizon, stroke: 0.5pt, inset: (x: 3pt, y: 8.5pt),
+    ..if titles != () { (table.header(..(([],) * first-column + titles).map(title)),) },
+    ..for (index, row) in rows.enumerate() {
+      if names != () { (table.cell(stroke: none, align: right + horizon, inset: (x: 5pt, y: 2pt), text(small, names.at(index))),) }
+      row.map(cell => if cell == none { table.cell(fill: luma(220))[] } else if cell == "" { v(0.7em) } else { cell })
+    },
+  ))
+}
+
+#let data(columns: 1, size: 1em, tall: false, sides: (), marked: (), long: false, header, ..cells) = {
+  set text(size)
+  align(center, block(breakable: long, above: 1.1em, below: 1.1em, table(
+    columns: columns,
+    align: sides.map(side => side + horizon),
+    stroke: none,
+    inset: (x: 0.55em, y: if tall { 0.6em } else { 0.4em }),
+    fill: if marked != () { (_, y) => if y - 1 in marked { luma(225) } },
+    table.header(table.hline(stroke: 0.8pt), ..header.map(strong), table.hline(stroke: 0.4pt)),
+    ..cells,
+    table.hline(stroke: 0.8pt),
+  )))
+}
+
+#let formula(body) = align(center, block(above: 1em, below: 1em, {
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  body
+}))
+
+// Shrinks what is wider than the line.
+#let fit(body) = box(layout(line => {
+  let ratio = line.width / measure(body).width
+  if ratio < 1 { text(0.98em * ratio, box(body)) } else { box(body) }
+}))
+
+#let picture(svg, alt) = align(center, image(bytes(svg), format: "svg", alt: alt))
+
+#let small-print(body) = block(above: 1.2em, text(small, body))
