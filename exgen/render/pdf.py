@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import struct
+from base64 import b64encode
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from io import BytesIO
@@ -28,7 +30,7 @@ _CROPPED = "#set page(width: auto, height: auto, margin: 0pt)\n"
 def _compiler(system_fonts: bool) -> Compiler:
     import typst
 
-    # An empty-handed root: a template reads the files that it is given, not the working folder.
+    # Without a root, a template could read the working folder.
     root = Path(__file__).parent
     return typst.Compiler(root=root, font_paths=typst.Fonts(include_system_fonts=system_fonts))
 
@@ -80,11 +82,24 @@ def logo_png(path: Path) -> bytes:
 
     if path.suffix.lower() not in _LOGO_TYPES:
         raise InputError("is not a picture that can be a logo", "use PNG, JPEG, SVG or PDF", path)
-    source = f'{_CROPPED}#image(read("logo", encoding: none), height: 14mm)'
+    read_bytes(path, 20 * MEGABYTE)  # Refuses a missing or huge file in our own words.
+    file = path.resolve()
+    source = f"{_CROPPED}#image({quoted(file.name)}, height: 14mm)".encode()
     try:
-        return compile_typst(source, {"logo": read_bytes(path, 20 * MEGABYTE)}, "png", 400, True)
+        return cast(bytes, typst.Compiler(root=file.parent).compile(source, format="png", ppi=400))
     except typst.TypstError as error:
         raise InputError(f"cannot be drawn ({error.message})", "save it as PNG", path) from None
+
+
+def data_address(png: bytes) -> str:
+    return f"data:image/png;base64,{b64encode(png).decode()}"
+
+
+def png_as_svg(png: bytes) -> bytes:
+    """Typst takes only text files from memory."""
+    size = 'width="{}" height="{}"'.format(*struct.unpack(">II", png[16:24]))
+    image = f'<image {size} href="{data_address(png)}"/>'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{image}</svg>'.encode()
 
 
 def join_pdfs(paths: Iterable[Path], out: Path) -> list[Path]:

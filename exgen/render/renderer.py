@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from base64 import b64encode
 from difflib import get_close_matches
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -67,8 +66,11 @@ class Renderer:
         return {_LOGO: pdf.logo_png(self.look.logo)} if self.look.logo else {}
 
     @cached_property
-    def _typst_style(self) -> str:
-        return templates.source(self.look, _TYPST_STYLE)[0]
+    def _typst_files(self) -> dict[str, bytes]:
+        files = {"style.typ": templates.source(self.look, _TYPST_STYLE)[0].encode()}
+        if self._logo:
+            files["logo.svg"] = pdf.png_as_svg(self._logo[_LOGO])
+        return files
 
     def _fill(self, document: Paper | Handout, folder: str, suffix: str, writer: Writer) -> str:
         angled = folder in ("tex", "typst")
@@ -76,7 +78,7 @@ class Renderer:
             self._environments[angled] = templates.sheet_environment(self.look, angled)
         logo = _LOGO if self._logo else ""
         if logo and folder == "html":
-            logo = f"data:image/png;base64,{b64encode(self._logo[_LOGO]).decode()}"
+            logo = pdf.data_address(self._logo[_LOGO])
         kind = _kind(document)
         values = {kind: document, "look": self.look, "logo": logo, "writer": writer}
         if isinstance(document, Paper):
@@ -88,12 +90,11 @@ class Renderer:
         from typst import TypstError
 
         source = self._fill(document, "typst", "typ", TypstWriter())
-        files = {"style.typ": self._typst_style.encode(), **self._logo}
         names = _TYPST_STYLE, f"typst/{_kind(document)}.typ"
         own = [name for name in names if templates.override(self.look, name)]
         try:
             # The instructor's own templates may name any font on the system.
-            return pdf.compile_typst(source, files, system_fonts=bool(own))
+            return pdf.compile_typst(source, self._typst_files, system_fonts=bool(own))
         except TypstError as error:
             if not own:
                 raise

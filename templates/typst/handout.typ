@@ -4,6 +4,6 @@
   name: [<< handout.title >>],
   running: [<% if look.course %><< look.course >> · <% endif %><< handout.title >>],
 )
-#masthead((<% for line in (look.header, look.course) if line %>[<< line >>],<% endfor %>), [<< handout.title >>], <% if logo %>"logo.png"<% else %>none<% endif %>)
+#masthead((<% for line in (look.header, look.course) if line %>[<< line >>],<% endfor %>), [<< handout.title >>], <% if logo %>"logo.svg"<% else %>none<% endif %>)
 
 << handout.blocks | blocks >>

@@ -7,7 +7,7 @@
   code: [<< heading.code >>],
 )
 <% block title %>
-#masthead((<% for line in (look.header, look.course) if line %>[<< line >>],<% endfor %>), [<< heading.title >>], <% if logo %>"logo.png"<% else %>none<% endif %>)
+#masthead((<% for line in (look.header, look.course) if line %>[<< line >>],<% endfor %>), [<< heading.title >>], <% if logo %>"logo.svg"<% else %>none<% endif %>)
 <% endblock %>
 #student[
 <% for label, value in heading.details %>
