@@ -117,8 +117,8 @@ def _unwrapped(text: str) -> str:
         depth = 0
         for bracket in _BRACKET.finditer(text):
             depth += 1 if bracket[0] in "([{" else -1
-            if depth > _DEEPEST:
-                raise Unreadable("There are too many brackets. Type the final values only.")
+            if not 0 <= depth <= _DEEPEST:
+                raise Unreadable("The brackets do not pair up. Type the final values only.")
             if depth == 0:
                 break
         else:

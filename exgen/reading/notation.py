@@ -27,8 +27,8 @@ _LOOK_ALIKES = {
 }
 _PLAIN_SIGNS = {ord(odd): plain for plain, odds in _LOOK_ALIKES.items() for odd in odds}
 _RAISED = re.compile("[⁺⁻]?[⁰¹²³⁴-⁹]+|ᵀ")
-_ROOT_DEGREE = re.compile(r"(?<![\w)}\]])([⁰¹²³⁴-⁹]+)√")
-_SMALL_FRACTION = re.compile("([⁰¹²³⁴-⁹]+)/([₀-₉]+)")
+_ROOT_DEGREE = re.compile(r"(?<![\w)}\]])([⁰¹²³⁴-⁹]{1,3})√")
+_SMALL_FRACTION = re.compile("(?<![⁰¹²³⁴-⁹])([⁰¹²³⁴-⁹]+)/([₀-₉]+)")
 _VULGAR_FRACTION = re.compile("[¼-¾⅐-⅞]")
 
 _COMMANDS = {
@@ -56,10 +56,10 @@ _NAME_END = re.compile(r" ?(?::=|[=:≈]|\b(?:is|are|equals)\b:?)\s*")
 
 def tidy(text: str, longest: int = LONGEST_ANSWER) -> str:
     """The text without its wrapping, and with plain signs, digits and spaces."""
-    if len(text) > longest:
-        raise Unreadable(f"This is over {longest} characters long. Type the final answer only.")
-    if not text.isascii():
+    if len(text) <= longest and not text.isascii():
         text = _plain_characters(text)
+    if len(text) > longest:
+        raise Unreadable("This is too long. Type the final answer only.")
     if "\\" in text:
         text = _FONT.sub(r" \1", _MATRIX_END.sub(")", _MATRIX_START.sub("(", text)))
         text = _COMMAND.sub(lambda command: _COMMANDS.get(command[1], command[0]), text)

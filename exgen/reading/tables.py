@@ -111,8 +111,8 @@ def _check_size(cells: int, path: Path) -> None:
 def _row(line: int, cells: Sequence[str]) -> Row | None:
     stripped = tuple(map(str.strip, cells))
     joined = "".join(stripped)
-    if "'" in joined:
-        return Row(line, tuple(map(unguard, stripped)))
+    if "'" in joined or "\u00a0" in joined:
+        return Row(line, tuple(unguard(cell).replace("\u00a0", " ") for cell in stripped))
     return Row(line, stripped) if joined else None
 
 

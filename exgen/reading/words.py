@@ -8,7 +8,6 @@ from exgen.errors import Unreadable
 from exgen.exact import NONE, REJECT, TIE, UNDEFINED, Fraction, Special
 from exgen.reading.notation import (
     HEDGE,
-    LONGEST_ANSWER,
     LONGEST_LIST,
     split_name,
     tidy,
@@ -44,9 +43,12 @@ _FILLERS = {
 
 
 def read_special(text: str) -> Special | None:
-    if len(text) > LONGEST_ANSWER or text[-1:].isdigit():
+    if text[-1:].isdigit():
         return None
-    word = _ZERO_BY_ZERO.sub("", without_names(tidy(text)).lower().rstrip(".!"))
+    try:
+        word = _ZERO_BY_ZERO.sub("", without_names(tidy(text)).lower().rstrip(".!"))
+    except Unreadable:
+        return None
     return _SPECIALS.get(word) or _SPECIALS.get(word.strip("()[]{}*\"' "))
 
 

@@ -31,7 +31,7 @@ def read_sheets(
         for about in workbook.sheets_metadata:
             is_visible = about.visible == calamine.SheetVisibleEnum.Visible
             if is_visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
-                sheet = workbook.get_sheet_by_name(about.name)
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 last_row, last_column = sheet.end or (0, 0)
                 most_cells -= (last_row + 1) * (last_column + 1)
                 if most_cells < 0:

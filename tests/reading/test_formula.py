@@ -21,11 +21,12 @@ def value_of(text):
         ("b < a < 0 or a != 3", False),
         ("1 if a < 0 else 2 if (b > 0) else 3", 3),
         ("if(a > 0, 1, 1/0) + if(a > 0, 1, gap)", 2),
-        ("[round(2.5), round(-1/8, 2), floor(-sqrt(2)), ceil(sqrt(2))]", (3, Fraction("-.13"), -2, 2)),
+        ("[round(2.5), round(-1/8, 2), floor(-sqrt(2)), ceil(0.1)]", (3, Fraction("-.13"), -2, 1)),
         ("[mod(b, a), 7 % a, 7 mod a, a!, factorial(0), choose(5, 2)]", (1, 1, 1, 6, 1, 10)),
         ("[log2(1/8), log10(1000), ln(e), exp(0), abs(b), root(-8, 3)]", (-3, 3, 1, 1, 2, -2)),
         ("x - mean(x) + mean", (3, 4, 8)),
-        ("[sum(x^2), median(x), median(y), len(x), x[a], max(x, 7)]", (41, 2, Fraction(3, 2), 3, 6, 7)),
+        ("[sum(x^2), median(x), median(y), len(x)]", (41, 2, Fraction(3, 2), 3)),
+        ("[x[a], max(x, 7)]", (6, 7)),
     ],
 )  # fmt: skip
 def test_values(text, value):
