@@ -3,6 +3,7 @@ to 1, black."""
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from exgen.document import XY
@@ -59,7 +60,11 @@ class Drawing(NamedTuple):
     shapes: list[Shape]
     legend: Layer
 
+    def everything(self) -> tuple[Shape, ...]:
+        return (*self.axes.shapes, *self.shapes, *self.legend.shapes)
 
+
+@lru_cache(maxsize=8192)
 def text_width(text: str) -> float:
     """A generous estimate, in ems."""
     if text.isascii() and len(text) > 4:

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from exgen.document import Block, Code, Grid, Inline, Math, Table
+from exgen.document import Code, Grid, Inline, Math, Table
 from exgen.render.drawing import text_width
 from exgen.render.maths import maths_width, pieces
 from exgen.render.writer import alignment
 
+EM = 11.0
+"""In points."""
 LINE = 43.0
 """The width of the text on A4, the narrower paper."""
 MOST_UNBROKEN_ROWS = 20
@@ -28,6 +30,8 @@ class Panel(NamedTuple):
     """The size of its type."""
     shares: tuple[float, ...] = ()
     """Where cells must wrap, each column's share of the line."""
+    widths: tuple[float, ...] = ()
+    """Where everything fits as it is, each column's estimated width."""
 
 
 def width(content: Inline) -> float:
@@ -51,24 +55,23 @@ def _narrowest(content: Inline) -> float:
     return 1.12 * _narrowest(content.text if isinstance(content, Code) else content.content)
 
 
-def stays_together(blocks: Sequence[Block]) -> bool:
-    """Whether the blocks are short enough to keep on one page with what follows them."""
-    rows = sum(len(block.rows) for block in blocks if isinstance(block, Table))
-    return rows <= MOST_UNBROKEN_ROWS and len(blocks) <= 10
+def column_widths(table: Table) -> list[float]:
+    """With nothing wrapped."""
+    return [
+        max(1.15 * width(column[0]), *map(width, column)) + _CELL_PADDING
+        for column in zip(table.header, *table.rows, strict=True)
+    ]
 
 
 def table_panels(table: Table) -> list[Panel]:
     """Cells wrap first, then the type shrinks, and last the columns are dealt into panels."""
-    columns = list(zip(table.header, *table.rows, strict=True))
-    natural = [
-        max(1.12 * width(column[0]), *map(width, column)) + _CELL_PADDING for column in columns
-    ]
+    natural = column_widths(table)
     if sum(natural) <= LINE:
-        return [Panel(table)]
+        return [Panel(table, widths=tuple(natural))]
     least = [
         min(max(1.12 * _narrowest(column[0]), *map(_narrowest, column)), _WIDEST_WORD)
         + _CELL_PADDING
-        for column in columns
+        for column in zip(table.header, *table.rows, strict=True)
     ]
     panels = []
     for shown in column_groups(least, LINE / _SMALLEST_TYPE):

@@ -129,8 +129,7 @@ def _without_delimiters(text: str) -> str:
 def _breakable(tex: str, display: bool) -> str:
     """Browsers never break MathML, so a long formula is written as several."""
     is_short = len(tex) < 70 or maths_width(tex) <= _UNBROKEN_WIDTH
-    written = "<wbr>".join([mathml(piece) for piece in ((tex,) if is_short else pieces(tex))])
-    return written.replace("<math>", '<math displaystyle="true">') if display else written
+    return "<wbr>".join([mathml(piece, display) for piece in ((tex,) if is_short else pieces(tex))])
 
 
 _WRITERS = {"mathml": HtmlWriter, "tex": MathJaxWriter}

@@ -2,14 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
 
-from exgen.document import Block, Field, Figure, Grid, Items, Paragraph, Table
-from exgen.render.fitting import MOST_UNBROKEN_ROWS, grid_panels, stays_together, table_panels
-from exgen.render.maths import maths_width, pieces
-from exgen.render.tikz import figure_tikz
-from exgen.render.writer import Writer, alignment, introduces
+from exgen.document import Field, Grid, Items, Table
+from exgen.render.drawing import Drawing
+from exgen.render.fitting import MOST_UNBROKEN_ROWS, grid_panels, table_panels
+from exgen.render.paged import PagedWriter, formula_pieces
+from exgen.render.tikz import tikz
+from exgen.render.writer import alignment, with_minus
 
 _ESCAPES = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
@@ -20,28 +19,23 @@ _ESCAPES = {
     "[": "{[}", "]": "{]}", "*": "{*}", "-": "-{}", ",": ",{}",
 }  # fmt: skip
 _SPECIAL = re.compile(r"""[&%$#_{}\\~^<>|"'`\[\]*]|-(?=-|$)|,(?=,)""")
-_NEGATIVE = re.compile(r"-(\d+(\.\d+)?)")
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 _RAGGED = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
-_SURE_TO_FIT = 22
 
 
 def _formula(tex: str, style: str = "") -> str:
     """A formula that may break between its pieces. A piece too long for the line shrinks."""
     written = []
-    for piece in (tex,) if maths_width(tex) <= _SURE_TO_FIT else pieces(tex):
+    for piece, is_long in formula_pieces(tex):
         maths = "$" + style + _NOT_ASCII.sub(r"{\\text{\g<0>}}", piece) + "$"
-        written.append(
-            maths if piece == tex and maths_width(tex) <= _SURE_TO_FIT else rf"\fit{{{maths}}}"
-        )
-    return "\\allowbreak\n".join(written)
+        written.append(rf"\fit{{{maths}}}" if is_long else maths)
+    return "\\allowbreak".join(written)
 
 
-class LatexWriter(Writer):
+class LatexWriter(PagedWriter):
     def literal(self, text: str) -> str:
-        if _NEGATIVE.fullmatch(text):
-            return rf"\textminus {text[1:]}"
-        return _SPECIAL.sub(lambda found: _ESCAPES[found[0]], unicodedata.normalize("NFC", text))
+        composed = unicodedata.normalize("NFC", with_minus(text))
+        return _SPECIAL.sub(lambda found: _ESCAPES[found[0]], composed)
 
     def maths(self, tex: str) -> str:
         return _formula(tex)
@@ -61,24 +55,15 @@ class LatexWriter(Writer):
     def equation(self, tex: str) -> str:
         return "\\formula{" + _formula(tex, r"\displaystyle ") + "}"
 
-    def blocks(self, blocks: Iterable[Block]) -> str:
-        return "\n\n".join(
-            self.block(block) + r"\keep" * introduces(block, following)
-            for block, following in pairwise((*blocks, Paragraph("")))
-        )
+    def kept(self, written: str) -> str:
+        return f"{written}\\keep"
 
-    def body(self, blocks: Sequence[Block]) -> str:
-        if not stays_together(blocks):
-            return self.blocks(blocks)
-        return (
-            "\\begin{together}\n"
-            + "\\keep\n\n".join(map(self.block, blocks))
-            + "\\keep\n\\end{together}"
-        )
+    def beside(self, left: str, right: str, share: float) -> str:
+        return f"\\beside{{{share:.2f}}}{{%\n{left}}}{{%\n{right}}}"
 
     def table(self, table: Table) -> str:
         written = []
-        for panel, scale, shares in table_panels(table):
+        for panel, scale, shares, _ in table_panels(table):
             columns = alignment(panel)
             if shares:
                 columns = "".join(
@@ -107,9 +92,8 @@ class LatexWriter(Writer):
         shown = (r"\mbox{}" + self.inline(line).replace(" ", "\\ ") for line in lines)
         return "\\begin{listing}\n" + "\\par\n".join(shown) + "\n\\end{listing}"
 
-    def figure(self, figure: Figure) -> str:
-        drawn = figure_tikz(figure, self.inline)
-        return f"\\drawing{{{self.inline(figure.alt)}}}{{%\n{drawn}}}"
+    def picture(self, drawing: Drawing, alt: str, scale: float) -> str:
+        return f"\\drawing{{{self.inline(alt)}}}{{%\n{tikz(drawing, self.inline)}}}"
 
     def grid(self, grid: Grid) -> str:
         written = []

@@ -38,7 +38,7 @@ _ACCENTS = dict(
     )
 )
 _OTHERS = {
-    "−": r"\ensuremath{-}", "√": r"\ensuremath{\surd}", "ʼ": "'", "ʻ": "`", "‐": "-", "‑": "-",
+    "−": r"\textminus", "√": r"\ensuremath{\surd}", "ʼ": "'", "ʻ": "`", "‐": "-", "‑": "-",
     "\u2009": r"\,", "\u202f": r"\,", "\u200b": "", "\u200c": "", "\u200d": "", "\ufeff": "",
     "★": r"\ensuremath{\bigstar}", "Ї": r"\"I", "ї": r"\"\i", "Ħ": r"\barred{H}", "ħ": r"\barred{h}",
     "Ґ": r"\cyrillic{71}\upturn", "ґ": r"{\cyrillic{103}\raisebox{-.55ex}{\upturn}}",

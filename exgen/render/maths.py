@@ -31,12 +31,16 @@ _UNSEEN = re.compile(r"\\(?:left|right|math[a-z]+|text[a-z]*|operatorname|[,;!])
 _FRACTION = re.compile(r"\\[dt]?frac\{((?:[^{}]|\{[^{}]*\})*)\}\{((?:[^{}]|\{[^{}]*\})*)\}")
 _WIDE_SIGN = re.compile(r"\\[A-Za-z]+|[-+=<>]")
 _LONGEST_PIECE = 22
-_LONGEST_ROOT = 40
+_LONGEST_BAR = 44
+_UNBREAKABLE = re.compile(r"\\(sqrt|d?frac)(?=\{)")
+_PLAIN_START = re.compile(r"\s*(=|\\approx)?\s*")
 
 
 @lru_cache(maxsize=8192)
 def mathml(tex: str, display: bool = False) -> str:
-    return converter().convert_with_local_state(tex, displaystyle=display)
+    """Always an inline element, so that the pieces of a displayed formula share a line."""
+    written = converter().convert_with_local_state(tex, displaystyle=display)
+    return written.replace(' display="block"', ' displaystyle="true"', 1) if display else written
 
 
 def tree(tex: str, display: bool = False) -> Element:
@@ -45,6 +49,7 @@ def tree(tex: str, display: bool = False) -> Element:
     return fromstring(mathml(tex, display).replace("&ApplyFunction;", APPLY))
 
 
+@lru_cache(maxsize=8192)
 def maths_width(tex: str) -> float:
     """Roughly how wide the formula prints, in ems."""
     if "frac" in tex:
@@ -61,7 +66,7 @@ def pieces(tex: str) -> tuple[str, ...]:
         if maths_width(side) <= _LONGEST_PIECE:
             cut.append(side)
         else:
-            cut += _cut(_without_long_root(side), _SIGNS | _PAUSES)
+            cut += _cut(_breakable(side), _SIGNS | _PAUSES)
     # The empty group keeps a leading sign spaced as a binary one.
     return (cut[0], *(f"{{}}{piece}" for piece in cut[1:]))
 
@@ -90,12 +95,18 @@ def _cut(tex: str, at: frozenset[str]) -> list[str]:
     return [piece for piece in cut if piece.strip()] or [tex]
 
 
-def _without_long_root(tex: str) -> str:
-    """A root sign cannot break across lines, so one wider than the page becomes a power."""
-    before, root, rest = tex.rstrip().partition(r"\sqrt{")
-    is_whole = (
-        root and len(_outer_tokens("{" + rest)) == 1 and before.count("{") == before.count("}")
-    )
-    if not is_whole or maths_width(rest) <= _LONGEST_ROOT or before.endswith(("^", "_")):
+def _breakable(tex: str) -> str:
+    """Root signs and fraction bars cannot break, so one wider than the page becomes brackets."""
+    found = _UNBREAKABLE.search(tex)
+    before = tex[: found.start()] if found else ""
+    if not found or maths_width(tex) <= _LONGEST_BAR or not _PLAIN_START.fullmatch(before):
         return tex
-    return rf"{before}\bigl[{rest[:-1]}\bigr]^{{1/2}}"
+    rest = tex[found.end() :].rstrip()
+    groups = _outer_tokens(rest)
+    if any(group[0] != "}" for group in groups) or len(groups) != (1 if found[1] == "sqrt" else 2):
+        return tex
+    first, second = rest[1 : groups[0].start()], rest[groups[0].end() :].lstrip()[1:-1]
+    if found[1] == "sqrt":
+        return rf"{before}\bigl[{first}\bigr]^{{1/2}}"
+    divisor = second if second.isdigit() else rf"\bigl[{second}\bigr]"
+    return rf"{before}\bigl[{first}\bigr]\,/\,{divisor}"

@@ -25,8 +25,8 @@ def quoted(text: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def typst_maths(tex: str) -> str:
-    return _row(tree(tex))
+def typst_maths(tex: str, display: bool) -> str:
+    return _row(tree(tex, display))
 
 
 def _joined(tokens: Iterable[str]) -> str:
@@ -113,9 +113,10 @@ def _scripted(node: Element) -> str:
             return f"{line}({base})"
         return f"accent({base},{quoted(ACCENTS.get(sign, sign))})"
     if node.tag.startswith(("munder", "mover")) and node[0].text not in ("∑", "∏", "⋃", "⋂"):
-        is_name = base.startswith('"') and node[0].tag != "mtext"
-        base = f"limits({base},inline:#{'false' if is_name else 'true'})"
+        base = f"limits({base})"
     places = zip(_SCRIPTS.get(node.tag, "bt"), node[1:], strict=True)
+    if node.tag == "msup" and node[1].tag == "mn" and node[0].tag in ("mo", "mn") and base != '""':
+        return f"{base}^({_part(node[1])})"  # The commonest case, which Typst reads faster so.
     return f"attach({base},{','.join(f'{at}:{_part(script)}' for at, script in places)})"
 
 

@@ -5,7 +5,17 @@ from functools import lru_cache
 from html import escape
 
 from exgen.document import Figure
-from exgen.render.drawing import DASHES, FONT_SIZE, Label, Layer, Marker, Outline, Shape, Stroke
+from exgen.render.drawing import (
+    DASHES,
+    FONT_SIZE,
+    Drawing,
+    Label,
+    Layer,
+    Marker,
+    Outline,
+    Shape,
+    Stroke,
+)
 from exgen.render.plot import draw
 from exgen.render.writer import printable
 
@@ -24,6 +34,15 @@ def figure_svg(figure: Figure) -> str:
         f'stroke-linejoin="round"><title>{alt}</title>'
         f'<rect width="{width}" height="{height}" fill="#fff"/>'
         f"{_layer(drawing.axes)}{_shapes(drawing.shapes)}{_layer(drawing.legend)}</svg>"
+    )
+
+
+def wordless_svg(drawing: Drawing) -> str:
+    """The drawing without its labels, for Typst, which sets text much faster by itself."""
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{drawing.width:.1f}" '
+        f'height="{drawing.height:.1f}" stroke-width=".7" stroke-linejoin="round">'
+        f"{_shapes(shape for shape in drawing.everything() if not isinstance(shape, Label))}</svg>"
     )
 
 
@@ -62,6 +81,7 @@ def _marker(outline: Outline, fill: float | None) -> str:
     return f'{path}z" fill="{_colour(fill)}" stroke="#000"/>'
 
 
+@lru_cache(maxsize=1024)
 def _stroke(stroke: Stroke) -> str:
     path = " ".join([f"{x:.1f} {y:.1f}" for x, y in stroke.through])
     dashes = DASHES[stroke.style]

@@ -2,22 +2,18 @@
 
 from collections.abc import Callable
 
-from exgen.document import Figure
-from exgen.render.drawing import DASHES, FONT_SIZE, Label, Marker, Shape
-from exgen.render.plot import draw
+from exgen.render.drawing import DASHES, FONT_SIZE, Drawing, Label, Marker, Shape
 
 _ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}
 
 
-def figure_tikz(figure: Figure, escape: Callable[[str], str]) -> str:
-    drawing = draw(figure)
-    shapes = (*drawing.axes.shapes, *drawing.shapes, *drawing.legend.shapes)
+def tikz(drawing: Drawing, escape: Callable[[str], str]) -> str:
     return "\n".join(
         (
             r"\begin{tikzpicture}[x=1bp, y=-1bp, inner sep=0, line width=.7bp, line join=round,",
             rf"  font=\fontsize{{{FONT_SIZE:g}}}{{11}}\selectfont]",
             rf"\useasboundingbox (0,0) rectangle ({drawing.width:.0f},{drawing.height:.0f});",
-            *(_shape(shape, escape) for shape in shapes),
+            *(_shape(shape, escape) for shape in drawing.everything()),
             r"\end{tikzpicture}",
         )
     )

@@ -40,9 +40,9 @@ def alignment(table: Table) -> str:
     return table.align.ljust(len(table.header), "c")
 
 
-def introduces(block: Block, following: Block) -> bool:
-    """Whether a page break between the two would cut words from what they describe."""
-    return isinstance(block, Paragraph) and isinstance(following, Table | Equation | Items)
+def with_minus(text: str) -> str:
+    """A negative number as it is printed, with a minus sign for its hyphen."""
+    return f"−{text[1:]}" if text[:1] == "-" and text[1:].replace(".", "", 1).isdecimal() else text
 
 
 def marks_text(marks: str) -> str:

@@ -80,13 +80,14 @@
   ))
 }
 
-#let data(columns: 1, size: 1em, tall: false, sides: (), marked: (), long: false, header, ..cells) = {
+#let data(columns: 1, rows: auto, size: 1em, tall: false, sides: (), marked: (), long: false, header, ..cells) = {
   set text(size)
   align(center, block(breakable: long, above: 1.1em, below: 1.1em, table(
     columns: columns,
+    rows: rows,
     align: sides.map(side => side + horizon),
     stroke: none,
-    inset: (x: 0.55em, y: if tall { 0.6em } else { 0.4em }),
+    inset: (x: if rows == auto { 0.55em } else { 0.3em }, y: if rows != auto { 0em } else if tall { 0.6em } else { 0.4em }),
     fill: if marked != () { (_, y) => if y - 1 in marked { luma(225) } },
     table.header(table.hline(stroke: 0.8pt), ..header.map(strong), table.hline(stroke: 0.4pt)),
     ..cells,
@@ -105,6 +106,29 @@
   if ratio < 1 { text(0.98em * ratio, box(body)) } else { box(body) }
 }))
 
-#let picture(svg, alt) = align(center, image(bytes(svg), format: "svg", alt: alt))
+// A figure's label, anchored on its baseline.
+#let note(x, y, side, words, bold: false, light: false, turned: false) = {
+  let shown = if bold { strong(words) } else if light { text(white, words) } else { words }
+  let shift = if side == left { 0pt } else if side == center { -200pt } else { -400pt }
+  let line = block(width: 400pt, align(side, shown))
+  if turned {
+    place(dx: x, dy: y - shift, rotate(-90deg, origin: top + left, line))
+  } else {
+    place(dx: x + shift, dy: y, line)
+  }
+}
+
+#let picture(width, height, size, alt, svg, notes) = {
+  let whole = block(width: width, height: height, breakable: false, {
+    set text(9pt, top-edge: "baseline")
+    place(image(bytes(svg), format: "svg", width: width, alt: alt))
+    notes.join()
+  })
+  align(center, if size == 100% { whole } else { scale(size, reflow: true, whole) })
+}
+
+#let beside(share, first, second) = block(breakable: false, align(horizon, stack(
+  dir: ltr, block(width: 100% - share, first), block(width: share, second),
+)))
 
 #let small-print(body) = block(above: 1.2em, text(small, body))

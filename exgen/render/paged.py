@@ -1,0 +1,78 @@
+"""What the two formats with pages share: what stays together, and what stands side by side."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+
+from exgen.document import Block, Equation, Figure, Items, Paragraph, Table
+from exgen.render.drawing import Drawing
+from exgen.render.fitting import EM, LINE, MOST_UNBROKEN_ROWS, column_widths
+from exgen.render.maths import maths_width, pieces
+from exgen.render.plot import draw
+from exgen.render.writer import Writer
+
+_SURE_TO_FIT = 22
+_SMALLEST_FIGURE = 0.8
+
+
+def formula_pieces(tex: str) -> list[tuple[str, bool]]:
+    """The formula's unbreakable pieces, and whether each may be wider than the line."""
+    if len(tex) < 30 or maths_width(tex) <= _SURE_TO_FIT:
+        return [(tex, False)]
+    return [(piece, maths_width(piece) > _SURE_TO_FIT) for piece in pieces(tex)]
+
+
+class PagedWriter(Writer):
+    def blocks(self, blocks: Iterable[Block]) -> str:
+        return self._flow(tuple(blocks), keep_all=False)
+
+    def body(self, blocks: Sequence[Block]) -> str:
+        rows = sum(len(block.rows) for block in blocks if isinstance(block, Table))
+        return self._flow(blocks, keep_all=rows <= MOST_UNBROKEN_ROWS and len(blocks) <= 8)
+
+    def figure(self, figure: Figure) -> str:
+        drawing = draw(figure)
+        return self.picture(drawing, figure.alt, min(LINE * EM / drawing.width, 1))
+
+    def _flow(self, blocks: Sequence[Block], keep_all: bool) -> str:
+        written, waiting = [], list(reversed(blocks))
+        while waiting:
+            block = waiting.pop()
+            if waiting and (pair := self._pair(block, waiting[-1])):
+                source = pair
+                waiting.pop()
+            else:
+                source = self.block(block)
+            is_kept = waiting and (
+                keep_all
+                or (
+                    isinstance(block, Paragraph)
+                    and isinstance(waiting[-1], Table | Equation | Items)
+                )
+            )
+            written.append(self.kept(source) if is_kept else source)
+        return "\n\n".join(written)
+
+    def _pair(self, table: Block, figure: Block) -> str | None:
+        """A narrow table with its figure beside it."""
+        if not (isinstance(table, Table) and isinstance(figure, Figure)):
+            return None
+        room = (LINE - sum(column_widths(table)) - 1) * EM
+        if len(table.rows) > MOST_UNBROKEN_ROWS or room < 150:
+            return None
+        drawing = draw(figure)
+        scale = min(room / drawing.width, 1)
+        if scale < _SMALLEST_FIGURE:
+            return None
+        share = (drawing.width * scale + room) / 2 / (LINE * EM)
+        return self.beside(self.table(table), self.picture(drawing, figure.alt, scale), share)
+
+    @abstractmethod
+    def kept(self, written: str) -> str:
+        """The block, held on the same page as the next."""
+
+    @abstractmethod
+    def beside(self, left: str, right: str, share: float) -> str:
+        """`share` is the part of the line that `right` takes."""
+
+    @abstractmethod
+    def picture(self, drawing: Drawing, alt: str, scale: float) -> str: ...
