@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _DEEPEST_LIST = 4  # LaTeX's own limit
 _MARKUP = re.compile(r"[\\`*_\[<&$|\t\r\0]|^(?:[-+>#=~ ]|\d+[.)])| $", re.MULTILINE)
-_SPECIAL = re.compile(r"[\\`*_\[\]<>&$|~#]|^[-+=]|^\d+[.)](?= |$)")
+_SPECIAL = re.compile(r"[\\`*_\[\]<>&$|~#]|^[-+=](?![\w(.])|^\d+[.)](?= |$)")
 
 
 def escape_markdown(text: str) -> str:

@@ -29,7 +29,7 @@ SYMBOLS = """
 WITH_ARGUMENT = """
     sqrt bar hat tilde vec dot ddot check acute grave breve widehat overline underline overbrace
     underbrace overrightarrow mathbf mathrm mathit mathsf mathtt mathbb mathcal mathfrak boldsymbol
-    bm operatorname text textbf textit textrm texttt pmod substack phantom
+    bm operatorname text textbf textit textrm texttt pmod phantom
 """.split()  # noqa: SIM905
 _STRUCTURE = """
     frac dfrac tfrac binom overset underset stackrel left middle right big Big bigg Bigg bigl bigr
@@ -39,6 +39,7 @@ ENVIRONMENTS = ("aligned", "cases", "matrix", "pmatrix", "bmatrix", "vmatrix", "
 
 _COMMANDS = frozenset((*SYMBOLS, *WITH_ARGUMENT, *_STRUCTURE, *"\\{}|,;:! %$&#_"))
 _TOKEN = re.compile(r"\\(?:(begin|end) ?\{([^{}]*)\}|([A-Za-z]+|.?))|\^\^|[%#$&{}]")
+_SCRIPT_IN_TEXT = re.compile(r"\\text[a-z]* ?\{(?:[^{}\\_^]|\\.)*[_^]")
 _LONGEST, _DEEPEST = 5000, 20
 
 
@@ -71,6 +72,8 @@ def _fault(tex: str) -> str:
         return "it is empty or holds a control character"
     if len(tex) > _LONGEST:
         return f"it is longer than {_LONGEST} characters"
+    if _SCRIPT_IN_TEXT.search(tex):
+        return "`_` and `^` cannot stand inside `\\text`; write `\\_` for an underscore"
     groups: list[bool] = []  # For each open group, whether it may hold rows and columns.
     for found in _TOKEN.finditer(tex):
         token, edge, environment, command = found[0], *found.groups()
@@ -85,7 +88,7 @@ def _fault(tex: str) -> str:
         if token in ("&", "\\\\") and not any(groups[-1:]):
             return f"`{token}` belongs inside an environment such as `aligned`"
         if edge == "begin" or token == "{":
-            groups.append(bool(edge) or tex.endswith(r"\substack", 0, found.start()))
+            groups.append(bool(edge))
         elif edge or token == "}":
             del groups[-1:]
         if len(groups) > _DEEPEST:

@@ -10,6 +10,14 @@ from exgen.document import XY
 
 FONT_SIZE = 9.0
 DASHES = {"solid": (), "dashed": (4, 2.5), "dotted": (1, 2)}
+_WIDTHS = {
+    letter: width
+    for letters, width in (
+        ("il.,:;!'|[]", 0.29), (" fjtrsI()-", 0.39), ("bdhknpu", 0.56), ("mw%&#@+=<>", 0.84),
+        ("MWЖШЩЮМжшщю—…", 1.08),
+    )
+    for letter in letters
+}  # fmt: skip
 
 Outline: TypeAlias = tuple[XY, ...] | float
 """The corners of a polygon about its centre, or the radius of a circle."""
@@ -67,10 +75,14 @@ class Drawing(NamedTuple):
 @lru_cache(maxsize=8192)
 def text_width(text: str) -> float:
     """A generous estimate, in ems."""
-    if text.isascii() and len(text) > 4:
-        capitals = sum(map(str.isupper, text)) + text.count("m") + text.count("w")
-        return 0.49 * len(text) + 0.27 * capitals
-    return sum(1.0 if c > "\u2e7f" else 0.55 if c.islower() or c < "@" else 0.75 for c in text)
+    return sum(
+        _WIDTHS.get(c) or (0.51 if c.isascii() and not c.isupper() else _other_width(c))
+        for c in text
+    )
+
+
+def _other_width(letter: str) -> float:
+    return 1.0 if letter > "\u2e7f" else 0.6 if letter.islower() else 0.79
 
 
 def _polygon(corners: int, radius: float, turn: float = 0, dent: float = 1) -> Outline:

@@ -44,6 +44,16 @@ def width(content: Inline) -> float:
     return 0.6 * len(content.text) if isinstance(content, Code) else 1.12 * width(content.content)
 
 
+def formulas_in(content: Inline) -> list[str]:
+    if isinstance(content, tuple):
+        return [
+            tex for piece in content if not isinstance(piece, str) for tex in formulas_in(piece)
+        ]
+    if isinstance(content, Math):
+        return [content.tex]
+    return [] if isinstance(content, str | Code) else formulas_in(content.content)
+
+
 def _narrowest(content: Inline) -> float:
     """The width of the longest run that cannot break."""
     if isinstance(content, str):

@@ -9,10 +9,10 @@ from html import escape
 from typing import TYPE_CHECKING, Literal
 
 from exgen.document import Block, Field, Figure, Grid, Inline, Items, Table
-from exgen.render.fitting import grid_panels
+from exgen.render.fitting import grid_panels, table_panels
 from exgen.render.maths import mathml, maths_width, pieces
 from exgen.render.svg import figure_svg
-from exgen.render.writer import Writer, alignment
+from exgen.render.writer import Writer, alignment, with_minus
 
 if TYPE_CHECKING:
     from markupsafe import Markup
@@ -101,6 +101,20 @@ class HtmlWriter(Writer):
         if field is None:
             return '<td class="box unasked"></td>'
         return f'<td class="box">{self.inline(field.answer or "")}</td>'
+
+
+class SheetWriter(HtmlWriter):
+    """For a page that will be printed, where a wide table cannot scroll."""
+
+    def literal(self, text: str) -> str:
+        return super().literal(with_minus(text))
+
+    def table(self, table: Table) -> str:
+        return "".join(
+            f'<div class="panel" style="font-size:{panel.scale}em">'
+            f"{HtmlWriter.table(self, panel.table)}</div>"
+            for panel in table_panels(table)
+        )
 
 
 class MathJaxWriter(HtmlWriter):

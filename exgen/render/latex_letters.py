@@ -40,7 +40,8 @@ _ACCENTS = dict(
 _OTHERS = {
     "−": r"\textminus", "√": r"\ensuremath{\surd}", "ʼ": "'", "ʻ": "`", "‐": "-", "‑": "-",
     "\u2009": r"\,", "\u202f": r"\,", "\u200b": "", "\u200c": "", "\u200d": "", "\ufeff": "",
-    "★": r"\ensuremath{\bigstar}", "Ї": r"\"I", "ї": r"\"\i", "Ħ": r"\barred{H}", "ħ": r"\barred{h}",
+    "★": r"\ensuremath{\bigstar}", "Ї": r"\"I", "ї": r"\"\i",
+    "Ħ": r"\barred{H}", "ħ": r"\barred{h}",
     "Ґ": r"\cyrillic{71}\upturn", "ґ": r"{\cyrillic{103}\raisebox{-.55ex}{\upturn}}",
     "ə": r"\rotatebox[origin=c]{180}{e}",
 }  # fmt: skip
@@ -72,7 +73,7 @@ def spelling(letter: str) -> str | None:
 def _composed(letter: str) -> str | None:
     """An accented, raised or lowered letter, built from its parts."""
     form = unicodedata.decomposition(letter)
-    base, *marks = unicodedata.normalize("NFKD", letter)
+    base, *marks = list(unicodedata.normalize("NFKD", letter))
     written = spelling(base) if form and base != letter else None
     if written and form.startswith(("<super>", "<sub>")) and not marks:
         return rf"\text{form[1 : form.index('>')]}script{{{written}}}"

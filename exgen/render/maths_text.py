@@ -16,14 +16,16 @@ _RAISED = dict(zip("0123456789+−=()nikpT⊤′*∗∘", "⁰¹²³⁴⁵⁶⁷
 _LOWERED = dict(
     zip("0123456789+−=()aehijklmnoprstx,", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜₓ,", strict=True)
 )
-_ATOM = re.compile(r"(?:[√∛∜]?(?:[\d.]+|[^\W\d_]+)|∞)[\u0300-\u036f²³¹\u2070-\u209cᵢⱼᵣᵀᵏᵖ′]*")
+_ATOM = re.compile(
+    r"(?:[√∛∜]?(?:[\d.]+|[A-Z]{2,}|[a-z]{4,}|[^\W\d_])|∞)[\u0300-\u036f²³¹\u2070-\u209cᵢⱼᵣᵀᵏᵖ′]*"
+)
 _UNSPACED = frozenset(f"()[]{{}}|‖⟨⟩⌊⌋⌈⌉/.!′∑∏∫…{NO_FENCE}")
 _TIGHT_IN_BRACKETS = frozenset("+−")
 
 
 @lru_cache(maxsize=4096)
 def text_maths(tex: str) -> str:
-    return re.sub(" +", " ", _write(tree(tex))).strip()
+    return re.sub(" +", " ", _write(tree(tex, display=True))).strip()
 
 
 def _write(node: Element) -> str:
@@ -38,7 +40,8 @@ def _write(node: Element) -> str:
     parts = [_write(child).strip() for child in node]
     match node.tag:
         case "msqrt":
-            return "√" + _grouped(_row(node))
+            inside = _row(node).strip()
+            return f"√({inside})" if inside.endswith(("²", "³")) else "√" + _grouped(inside)
         case "mroot":
             sign = {"3": "∛", "4": "∜"}.get(parts[1]) or _script(parts[1], "^") + "√"
             return sign + _grouped(parts[0])
@@ -99,9 +102,11 @@ def _spaced(operator: Element, sign: str, in_brackets: bool) -> str:
 
 
 def _plain_letter(letter: str) -> str:
-    """Few terminal fonts have the bold and script alphabets."""
+    """Few terminal fonts have the bold and script alphabets, or the dot operator."""
     if letter >= "\U0001d400" or letter == "\xa0":
         return unicodedata.normalize("NFKC", letter)
+    if letter == "⋅":
+        return "·"
     return "" if "\ufe00" <= letter <= "\ufe0f" else letter
 
 

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 _SELECTORS = re.compile("[\ufe00-\ufe0f]")
+# Only a number that TeX reads whole: not the 12 of `\frac12`.
+_NUMBER = re.compile(r"(?:(?<=[-+=({])|(?<=[-+=,] )|(?<=\\approx ))([0-9]+(?:\.[0-9]+)?)(?![.0-9])")
+_STAND_IN = 987_000_000
 _FENCES = frozenset(f"()[]{{}}|‖⟨⟩⌊⌋⌈⌉{NO_FENCE}")
 _SIDES = {"prefix": "opening", "postfix": "closing"}
 _OVER = {"\u0332": "overline", "‾": "overline", "⏞": "overbrace"}
@@ -24,9 +27,24 @@ def quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-@lru_cache(maxsize=8192)
 def typst_maths(tex: str, display: bool) -> str:
-    return _row(tree(tex, display))
+    """Variants of a formula differ only in their numbers, so its shape is converted once."""
+    parts = _NUMBER.split(tex)
+    shape = _shape(tuple(parts[::2]), display)
+    return _row(tree(tex, display)) if shape is None else shape.format(*parts[1::2])
+
+
+@lru_cache(maxsize=2048)
+def _shape(between: tuple[str, ...], display: bool) -> str | None:
+    """A format string for the numbers, or None if they do not come through unchanged."""
+    stand_ins = [str(_STAND_IN + index) for index in range(len(between) - 1)]
+    tex = "".join(part + number for part, number in zip(between, (*stand_ins, ""), strict=True))
+    shape = _row(tree(tex, display)).replace("{", "{{").replace("}", "}}")
+    for index, number in enumerate(stand_ins):
+        if shape.count(number) != 1:
+            return None
+        shape = shape.replace(number, f"{{{index}}}")
+    return shape
 
 
 def _joined(tokens: Iterable[str]) -> str:

@@ -1,7 +1,12 @@
-"""PDF and PNG through Typst, offline, and the combined file for printing."""
+"""PDF and PNG through Typst, offline, and the combined file for printing.
+
+Typst keeps a pool of threads, so a process forked after it has compiled anything hangs when it
+compiles. Start worker processes with "spawn" or "forkserver".
+"""
 
 from __future__ import annotations
 
+import re
 import struct
 from base64 import b64encode
 from collections.abc import Iterable
@@ -9,6 +14,7 @@ from functools import cache, lru_cache
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, Literal, cast
 
 from exgen.document import Figure
@@ -23,7 +29,12 @@ if TYPE_CHECKING:
 
 PAPERS_PER_VOLUME = 1000
 _LOGO_TYPES = (".png", ".jpg", ".jpeg", ".svg", ".pdf", ".gif", ".webp")
+_BEYOND_LATIN = re.compile(r"[^\0-ž]")
+_ONE_AT_A_TIME = Lock()  # A compiler refuses a second thread.
 _CROPPED = "#set page(width: auto, height: auto, margin: 0pt)\n"
+_LOGO_FITTED = """#context if measure(logo(height: 14mm)).width < 55mm { logo(height: 14mm) } else {
+  block(height: 14mm, logo(width: 55mm))
+}"""
 
 
 @cache
@@ -45,11 +56,12 @@ def compile_typst(
     """The system's fonts are scanned only if asked for, or if Typst's own lack a letter."""
     system_fonts = system_fonts or any(not _has_glyph(c, False) for c in _rare_letters(source))
     project = cast(bytes, {"main.typ": source.encode(), **files})  # Typst's stub omits this form.
-    return cast(bytes, _compiler(system_fonts).compile(project, format=format, ppi=ppi))
+    with _ONE_AT_A_TIME:
+        return cast(bytes, _compiler(system_fonts).compile(project, format=format, ppi=ppi))
 
 
 def _rare_letters(text: str) -> set[str]:
-    return {letter for letter in set(text) if letter > "ž" and letter.isprintable()}
+    return {letter for letter in _BEYOND_LATIN.findall(text) if letter.isprintable()}
 
 
 @lru_cache(maxsize=1 << 16)
@@ -59,7 +71,8 @@ def _has_glyph(letter: str, system_fonts: bool) -> bool:
     # Typst draws an empty box without a word, unless the file is to be PDF/A.
     probe = f"#{quoted(letter)}".encode()
     try:
-        _compiler(system_fonts).compile(probe, format="pdf", pdf_standards="a-2b", timestamp=0)
+        with _ONE_AT_A_TIME:
+            _compiler(system_fonts).compile(probe, format="pdf", pdf_standards="a-2b", timestamp=0)
     except typst.TypstError as error:
         return "could not be displayed" not in error.message
     return True
@@ -84,7 +97,7 @@ def logo_png(path: Path) -> bytes:
         raise InputError("is not a picture that can be a logo", "use PNG, JPEG, SVG or PDF", path)
     read_bytes(path, 20 * MEGABYTE)  # Refuses a missing or huge file in our own words.
     file = path.resolve()
-    source = f"{_CROPPED}#image({quoted(file.name)}, height: 14mm)".encode()
+    source = f"{_CROPPED}#let logo = image.with({quoted(file.name)})\n{_LOGO_FITTED}".encode()
     try:
         return cast(bytes, typst.Compiler(root=file.parent).compile(source, format="png", ppi=400))
     except typst.TypstError as error:

@@ -138,11 +138,7 @@ def _label(text: str, x: float, y: float, reach: float, ink: _Ink) -> Label:
 def _line(line: Line, frame: Frame, ink: _Ink) -> Iterator[Shape]:
     through = tuple(map(frame.place, line.through))
     path = through + through[:1] if line.closed else through
-    if all(_is_inside(frame, x, y) for x, y in through):
-        runs = [path]
-    else:
-        runs = _clipped(path, frame)
-    for run in runs:
+    for run in _clipped(path, frame):
         if len(run) > 1:
             ink.trace(run)
             yield Stroke(run, 0.85, 0.8, line.style)
@@ -155,6 +151,9 @@ def _clipped(path: tuple[XY, ...], frame: Frame) -> list[tuple[XY, ...]]:
     runs: list[list[XY]] = []
     was_cut = True
     for (x, y), (next_x, next_y) in pairwise(path):
+        if not was_cut and _is_inside(frame, next_x, next_y):
+            runs[-1].append((next_x, next_y))
+            continue
         dx, dy = next_x - x, next_y - y
         edges = (
             (-dx, x - frame.left), (dx, frame.right - x),

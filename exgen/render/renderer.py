@@ -6,12 +6,13 @@ import re
 from difflib import get_close_matches
 from functools import cached_property
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 from exgen.document import Handout, Look, Paper
 from exgen.errors import InputError, suggest
 from exgen.render import pdf, templates
 from exgen.render.heading import heading_of
-from exgen.render.html import HtmlWriter
+from exgen.render.html import SheetWriter
 from exgen.render.latex import LatexWriter
 from exgen.render.latex_letters import declarations, spelling
 from exgen.render.markdown import MarkdownWriter
@@ -48,7 +49,7 @@ class Renderer:
                 text = text.replace(start, declarations(text) + start, 1)
                 return {name: text.encode(), **self._logo}
             case "html":
-                return {name: self._fill(document, "html", "html", HtmlWriter()).encode()}
+                return {name: self._fill(document, "html", "html", SheetWriter()).encode()}
             case "pdf":
                 return {name: self._pdf(document)}
         raise InputError(f"unknown format `{format}`", suggest(format, FORMATS))
@@ -56,8 +57,6 @@ class Renderer:
     def missing_glyphs(self, text: str, format: str = "pdf") -> set[str]:
         """The characters of `text` that the format cannot print on this machine."""
         if format == "tex":
-            from unicodedata import normalize
-
             return {c for c in set(normalize("NFC", printable(text))) if spelling(c) is None}
         return pdf.missing_glyphs(text) if format == "pdf" else set()
 
@@ -80,7 +79,14 @@ class Renderer:
         if logo and folder == "html":
             logo = pdf.data_address(self._logo[_LOGO])
         kind = _kind(document)
-        values = {kind: document, "look": self.look, "logo": logo, "writer": writer}
+        # Not the Look itself: through its paths, a template could read and write any file.
+        look = {"course": self.look.course, "header": self.look.header, "paper": self.look.paper}
+        values: dict[str, object] = {
+            kind: document,
+            "look": look,
+            "logo": logo,
+            templates.WRITER: writer,
+        }
         if isinstance(document, Paper):
             values["heading"] = heading_of(document)
         name = f"{folder}/{kind}.{suffix}"
@@ -110,7 +116,7 @@ class Renderer:
         if place and in_style and name == _TYPST_STYLE:
             line = int(place[2])
         elif place and not in_style and name != _TYPST_STYLE:
-            # Typst counts the lines of the filled-in template, so look for the one it was made from.
+            # Typst counts the lines of the filled-in template, so look for its origin.
             lines = text.split("\n")
             faulty = source.split("\n")[int(place[2]) - 1]
             line = next(

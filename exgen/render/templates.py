@@ -5,6 +5,7 @@ from __future__ import annotations
 import traceback
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,13 +20,13 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 PLAIN_LOOK = Look()
+WRITER = "the writer"
+"""Its key among a template's values. With a space in it, no template can name it."""
 REMEDY = "correct the template, or remove it to use the built-in one"
 
 
 def built_in() -> Path:
-    import exgen.templates
-
-    return Path(exgen.templates.__file__).parent
+    return Path(str(import_module("exgen.templates").__file__)).parent
 
 
 def override(look: Look, name: str) -> Path | None:
@@ -85,7 +86,7 @@ def environment(look: Look = PLAIN_LOOK) -> Environment:
 
 
 def sheet_environment(look: Look, angled: bool) -> Environment:
-    """For sheets. Whatever a template prints goes through its `writer`, so text stays text.
+    """For sheets. Whatever a template prints goes through its writer, so text stays text.
 
     `angled` swaps Jinja's braces, which TeX and Typst need, for `<< >>`, `<% %>` and `<# #>`.
     """
@@ -98,11 +99,11 @@ def sheet_environment(look: Look, angled: bool) -> Environment:
         if isinstance(value, Markup):
             return value
         is_inline = isinstance(value, str | tuple | Math | Strong | Emphasis | Code)
-        return Markup(context["writer"].inline(value if is_inline else str(value)))
+        return Markup(context[WRITER].inline(value if is_inline else str(value)))
 
     def writing(method: str) -> Callable[[Context, object], Markup]:
         def write(context: Context, content: object) -> Markup:
-            writer: Writer = context["writer"]
+            writer: Writer = context[WRITER]
             return Markup(getattr(writer, method)(content))
 
         return pass_context(write)

@@ -3,16 +3,25 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from exgen.document import Field, Grid, Inline, Items, Math, Table
+from exgen.document import Field, Grid, Inline, Items, Table
 from exgen.render.drawing import Drawing, Label
-from exgen.render.fitting import MOST_UNBROKEN_ROWS, Panel, grid_panels, table_panels
+from exgen.render.fitting import (
+    LINE,
+    MOST_UNBROKEN_ROWS,
+    Boxes,
+    Panel,
+    formulas_in,
+    grid_panels,
+    table_panels,
+    width,
+)
 from exgen.render.maths_typst import quoted, typst_maths
 from exgen.render.paged import PagedWriter, formula_pieces
 from exgen.render.svg import wordless_svg
 from exgen.render.writer import alignment, printable, with_minus
 
 _SIDES = {"l": "left", "c": "center", "r": "right"}
-_ANCHORS = {"start": "left", "middle": "center", "end": "right"}
+_ANCHORS = {"start": ("left", 0), "middle": ("center", 0.5), "end": ("right", 1)}
 _TALL = ("frac", r"\sum", r"\begin", r"\binom")
 
 
@@ -34,25 +43,32 @@ def _formula(tex: str, display: bool) -> str:
 def _sizes(panel: Panel) -> str:
     """Typst lays a cell out once more for each size that it must find, so give those we know."""
     columns = list(zip(panel.table.header, *panel.table.rows, strict=True))
-    formulas = [cell.tex for column in columns for cell in column if isinstance(cell, Math)]
+    formulas = [tex for column in columns for tex in formulas_in(column)]
     is_tall = any(sign in tex for tex in formulas for sign in _TALL)
-    is_even = (
-        panel.widths
-        and not is_tall
-        and not any(isinstance(cell, tuple) for column in columns for cell in column)
-    )
+    is_roomy = 0 < sum(panel.widths) < 0.85 * LINE
     widths = [f"{share:.2%}" for share in panel.shares] or ["auto"] * len(columns)
-    for index, width in enumerate(panel.widths):
+    for index, estimate in enumerate(panel.widths if is_roomy else ()):
         if all(isinstance(cell, str) and cell.isascii() for cell in columns[index]):
-            widths[index] = f"{width:.1f}em"
-    rows = "auto" if not is_even else "1.65em" if formulas else "1.45em"
+            widths[index] = f"{estimate:.1f}em"
+    rows = "auto" if is_tall or not is_roomy else "1.65em" if formulas else "1.45em"
     return f"columns: {_array(widths)}, rows: {rows}, tall: {str(is_tall).lower()}"
 
 
-def _label(label: Label) -> str:
-    style = ", bold: true" * label.strong + ", light: true" * (label.grey == 0)
-    style += ", turned: true" * label.upright
-    return f"note({label.x:.1f}pt,{label.y:.1f}pt,{_ANCHORS[label.anchor]},{quoted(label.text)}{style})"
+def _box_height(boxes: Boxes) -> str:
+    """Fixed where every answer and name is sure to take one line."""
+    answers = tuple(cell.answer or "" for row in boxes.grid.fields for cell in row if cell)
+    fits = max(map(width, answers), default=0) < boxes.box - 0.5 and boxes.stub < 10
+    is_tall = any(sign in tex for tex in formulas_in(answers) for sign in _TALL[1:])
+    return "2.2em" if fits and not is_tall else "auto"
+
+
+def _label(label: Label, page_width: float) -> str:
+    """Its offset from the same side of the figure as its anchor, its side and its words."""
+    side, edge = _ANCHORS[label.anchor]
+    words = f"strong({quoted(label.text)})" if label.strong else quoted(label.text)
+    shown = words if label.grey else f"text(white,{words})"
+    across = label.x if label.upright else label.x - edge * page_width
+    return f"({across:.1f}pt,{label.y:.1f}pt,{side},{shown})"
 
 
 class TypstWriter(PagedWriter):
@@ -112,19 +128,23 @@ class TypstWriter(PagedWriter):
         return f"#raw(block: true, {text})"
 
     def picture(self, drawing: Drawing, alt: str, scale: float) -> str:
-        labels = _array(_label(shape) for shape in drawing.everything() if isinstance(shape, Label))
+        labels = [shape for shape in drawing.everything() if isinstance(shape, Label)]
+        level, turned = (
+            _array(_label(label, drawing.width) for label in labels if label.upright == upright)
+            for upright in (False, True)
+        )
         return (
             f"#picture({drawing.width:.1f}pt, {drawing.height:.1f}pt, {scale:.0%}, "
-            f"{quoted(printable(alt))},\n{quoted(wordless_svg(drawing))},\n{labels})"
+            f"{quoted(printable(alt))},\n{quoted(wordless_svg(drawing))},\n{level}, {turned})"
         )
 
     def grid(self, grid: Grid) -> str:
         return "\n".join(
-            f"#boxes(width: {box}em, stub: {stub}em, "
-            f"titles: {_array(map(self._value, panel.columns))}, "
-            f"names: {_array(map(self._value, panel.rows))}, "
-            f"{_array(_array(map(self._box, row)) for row in panel.fields)})"
-            for panel, box, stub in grid_panels(grid)
+            f"#boxes(width: {boxes.box}em, height: {_box_height(boxes)}, stub: {boxes.stub}em, "
+            f"titles: {_array(map(self._value, boxes.grid.columns))}, "
+            f"names: {_array(map(self._value, boxes.grid.rows))}, "
+            f"{_array(_array(map(self._box, row)) for row in boxes.grid.fields)})"
+            for boxes in grid_panels(grid)
         )
 
     def _box(self, field: Field | None) -> str:

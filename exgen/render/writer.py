@@ -109,7 +109,7 @@ class Writer(ABC):
                 return self.items(block)
             case Verbatim():
                 return self.verbatim(verbatim_lines(block))
-        assert_never(block)
+        raise TypeError(f"expected a block, not {type(block).__name__}")
 
     def paragraph(self, written: str) -> str:
         return written

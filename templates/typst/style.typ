@@ -65,29 +65,36 @@
 )
 
 // A cell of `none` is not asked.
-#let boxes(width: 5em, stub: 0em, titles: (), names: (), rows) = {
+#let boxes(width: 5em, height: auto, stub: 0em, titles: (), names: (), rows) = {
   let first-row = int(titles != ())
   let first-column = int(names != ())
-  let title(body) = table.cell(stroke: none, align: center + bottom, inset: (x: 2pt, bottom: 4pt, top: 0pt), text(small, body))
+  let name(body) = table.cell(align: right + horizon, inset: (x: 5pt, y: 2pt), text(small, body))
   block(above: 0.7em, below: 0.7em, table(
     columns: (stub,) * first-column + (width,) * rows.first().len(),
-    align: center + horizon, stroke: 0.5pt, inset: (x: 3pt, y: 8.5pt),
-    ..if titles != () { (table.header(..(([],) * first-column + titles).map(title)),) },
+    rows: (auto,) * first-row + (height,),
+    align: (_, y) => center + if y < first-row { bottom } else { horizon },
+    stroke: (x, y) => if x >= first-column and y >= first-row { 0.5pt },
+    inset: (_, y) => if y < first-row { (x: 2pt, bottom: 4pt) } else if height == auto { (x: 3pt, y: 8.5pt) } else { 0pt },
+    ..if titles != () { (table.header(..([],) * first-column, ..titles.map(text.with(small))),) },
     ..for (index, row) in rows.enumerate() {
-      if names != () { (table.cell(stroke: none, align: right + horizon, inset: (x: 5pt, y: 2pt), text(small, names.at(index))),) }
-      row.map(cell => if cell == none { table.cell(fill: luma(220))[] } else if cell == "" { v(0.7em) } else { cell })
+      if names != () { (name(names.at(index)),) }
+      row.map(cell => if cell == none { table.cell(fill: luma(220))[] } else if cell != "" { cell } else if height == auto { v(0.7em) })
     },
   ))
 }
 
-#let data(columns: 1, rows: auto, size: 1em, tall: false, sides: (), marked: (), long: false, header, ..cells) = {
+#let data(columns: (), rows: auto, size: 1em, tall: false, sides: (), marked: (), long: false, header, ..cells) = {
   set text(size)
   align(center, block(breakable: long, above: 1.1em, below: 1.1em, table(
     columns: columns,
     rows: rows,
     align: sides.map(side => side + horizon),
     stroke: none,
-    inset: (x: if rows == auto { 0.55em } else { 0.3em }, y: if rows != auto { 0em } else if tall { 0.6em } else { 0.4em }),
+    inset: range(sides.len()).map(index => (
+      // A column of known width already includes its padding.
+      x: if rows != auto and sides.at(index) == center and columns.at(index) != auto { 0pt } else { 0.5em },
+      y: if rows != auto { 0pt } else if tall { 0.6em } else { 0.4em },
+    )),
     fill: if marked != () { (_, y) => if y - 1 in marked { luma(225) } },
     table.header(table.hline(stroke: 0.8pt), ..header.map(strong), table.hline(stroke: 0.4pt)),
     ..cells,
@@ -106,23 +113,16 @@
   if ratio < 1 { text(0.98em * ratio, box(body)) } else { box(body) }
 }))
 
-// A figure's label, anchored on its baseline.
-#let note(x, y, side, words, bold: false, light: false, turned: false) = {
-  let shown = if bold { strong(words) } else if light { text(white, words) } else { words }
-  let shift = if side == left { 0pt } else if side == center { -200pt } else { -400pt }
-  let line = block(width: 400pt, align(side, shown))
-  if turned {
-    place(dx: x, dy: y - shift, rotate(-90deg, origin: top + left, line))
-  } else {
-    place(dx: x + shift, dy: y, line)
-  }
-}
-
-#let picture(width, height, size, alt, svg, notes) = {
+// `notes` are the labels: each is anchored on its baseline. Those of `turned` read upwards.
+#let picture(width, height, size, alt, svg, notes, turned) = {
   let whole = block(width: width, height: height, breakable: false, {
     set text(9pt, top-edge: "baseline")
     place(image(bytes(svg), format: "svg", width: width, alt: alt))
-    notes.join()
+    for (x, y, side, words) in notes { place(top + side, dx: x, dy: y, words) }
+    for (x, y, side, words) in turned {
+      let shift = if side == center { 200pt } else { 400pt }
+      place(dx: x, dy: y + shift, rotate(-90deg, origin: top + left, block(width: 400pt, align(side, words))))
+    }
   })
   align(center, if size == 100% { whole } else { scale(size, reflow: true, whole) })
 }

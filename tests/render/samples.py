@@ -3,9 +3,32 @@
 import math
 import random
 
+from pypdfium2 import PdfDocument
+
 from exgen.document import (
-    Box, Code, Emphasis, Equation, Field, Figure, Grid, Heading, Items, Line, Math, Note, Paper,
-    Paragraph, PartText, Point, QuestionText, Scale, Strong, Table, Verbatim, say, text,
+    Box,
+    Code,
+    Emphasis,
+    Equation,
+    Field,
+    Figure,
+    Grid,
+    Heading,
+    Items,
+    Line,
+    Math,
+    Note,
+    Paper,
+    Paragraph,
+    PartText,
+    Point,
+    QuestionText,
+    Scale,
+    Strong,
+    Table,
+    Verbatim,
+    say,
+    text,
 )  # fmt: skip
 
 
@@ -118,11 +141,14 @@ def paper_saying(word):
 
 FORMULAS = (
     r"\frac{(1,2)}{3;4} + a/b - \sqrt[3]{x} \times \tfrac12 \cdot \dfrac{1}{2\sqrt{5}} = -0.5",
-    r"\left(\frac12\right] \lvert -x\rvert + \lVert \mathbf{x} - \boldsymbol\mu\rVert_2^2 + |a - b|",
-    r"\hat y = \operatorname{sign}\left(\sum_{i=1}^n \alpha_i \bar{x}_i\right) \text{ if } \max_i \ln 2 \ge 5\%",
+    r"\left(\frac12\right] \lvert -x\rvert + \lVert \mathbf{x} - \boldsymbol\mu\rVert_2^2",
+    r"\hat y = \operatorname{sign}\left(\sum_{i=1}^n \alpha_i \bar{x}_i\right)",
+    r"|a - b| \text{ if } \max_i \ln 2 \ge 5\%",
     r"\begin{pmatrix}1&-2\\3&4\end{pmatrix}^{-1} \begin{cases}1&x>0\\0&\text{otherwise}\end{cases}",
-    r"\begin{aligned}a&=b+\frac{1}{2}\\&=c\end{aligned} \quad \binom{n}{k} \; x' \overline{AB} \{1, \ldots, n\}",
-    r"\arg\min_c e^{-d^2/2} \underbrace{a+b}_{n} \mathbb{R}^d \varepsilon \Sigma \mathrm{d}x\, θ \left.x\right|_0",
+    r"\begin{aligned}a&=b+\frac{1}{2}\\&=c\end{aligned}",
+    r"a \quad \binom{n}{k} \; x' \overline{AB} \{1, \ldots, n\}",
+    r"\arg\min_c e^{-d^2/2} \underbrace{a+b}_{n} \mathbb{R}^d",
+    r"\varepsilon \Sigma \mathrm{d}x\, θ \left.x\right|_0",
     r"d = \sqrt{" + " + ".join(f"({n}.5 - 1{n})^2" for n in range(14)) + r"} \approx 12.25",
     r"m = \frac{" + " + ".join(f"{n}.25" for n in range(22)) + r"}{22} \approx 10.75",
 )
@@ -135,7 +161,7 @@ def awkward_paper(rows=45):
         tuple((str(r), *(f"-{r * n}.25" for n in range(18))) for r in range(1, 4)),
     )
     wordy = Table(("Row", "Working", "Why"), (("1", Math(FORMULAS[-2]), "Some words. " * 12),) * 2)
-    long = Table(("Row", "Height"), tuple((f"r{n}", str(n)) for n in range(rows)), "lr")
+    long = Table(("Row", "Height"), tuple((f"N{n}:", str(n)) for n in range(rows)), "lr")
     many = Grid(((Field("d"),) * 14,), tuple(Math(f"d_{{{n}}}") for n in range(14)))
     matrix = Grid(((Field("m"), None, Field("m")),) * 3, ("A", "B", "C"), ("A", "B", "Long name"))
     options = (Math(r"\frac{1}{2}"), "0.75", "None of these")
@@ -158,3 +184,16 @@ def awkward_paper(rows=45):
         "Mid-term test", questions, "4.5", student_id="3", sheet_code="AB12",
         instructions=(greeting,), formula_sheet=tuple(map(Equation, FORMULAS)),
     )  # fmt: skip
+
+
+def pages(pdf):
+    """The text of each page, without white space, which PDF does not record exactly."""
+    document = PdfDocument(pdf)
+    return ["".join(page.get_textpage().get_text_range().split()) for page in document]
+
+
+def ink_edges(pdf):
+    """The leftmost and rightmost letter of the whole file, in millimetres."""
+    texts = [page.get_textpage() for page in PdfDocument(pdf)]
+    boxes = [text.get_rect(index) for text in texts for index in range(text.count_rects())]
+    return min(box[0] for box in boxes) * 25.4 / 72, max(box[2] for box in boxes) * 25.4 / 72

@@ -1,0 +1,78 @@
+import pytest
+from render.samples import FORMULAS, pages
+
+from exgen.document import Equation, Handout, Math, Paragraph
+from exgen.document.tex import ENVIRONMENTS, SYMBOLS, WITH_ARGUMENT, checked_tex
+from exgen.render import Renderer, html_inline, text_inline
+from exgen.render.maths import pieces
+
+STRUCTURES = (
+    r"\overset{a}{=} \underset{b}{x} \stackrel{c}{\to} a \not= b \sum\limits_i \sum\nolimits_j",
+    r"\left\{a \middle| b\right\} \bigl( \Bigr] \big| \{ \} \| \, \; \: \! \ \% \$ \& \# \_ a~b",
+    r'{}^2 x_{} \frac{}{} \sqrt{} x^{y^z} f^{\prime} f(x)! "a" @ ? .5 1. \text{"a" \% é} é ≤ ²',
+    r"\begin{cases} a & \\ & b \\ \end{cases} \operatorname*{argmin}_c",
+)
+EVERYTHING = (
+    *(rf"a \{name} b" for name in SYMBOLS),
+    *(rf"\{name}{{A}}" for name in WITH_ARGUMENT),
+    *(rf"\begin{{{e}}}{'{cl}' * (e == 'array')} a & b \\ c & d \end{{{e}}}" for e in ENVIRONMENTS),
+    *STRUCTURES,
+    *FORMULAS,
+)
+
+
+@pytest.mark.parametrize(
+    ("tex", "expected"),
+    [
+        (r"\sqrt{(3-1)^2+(7-4)^2}=\sqrt{13}\approx3.61", "√((3−1)² + (7−4)²) = √13 ≈ 3.61"),
+        (r"\frac{a+b}{2\sqrt{5}}", "(a + b)/(2√5)"),
+        (r"\frac{1}{2}x", "(1/2)x"),
+        (r"\left(\frac{1}{3}\right)^2", "(1/3)²"),
+        (r"\frac{1}{\frac{2}{3}}", "1/(2/3)"),
+        (r"\sqrt{2}x", "√2 x"),
+        (r"\frac{1}{xy}", "1/(xy)"),
+        (r"\sqrt{x^2}", "√(x²)"),
+        (r"\sqrt[3]{-8} = -2", "∛(−8) = −2"),
+        (r"\lvert 3 - 5\rvert + \lVert\mathbf{x}\rVert_2", "|3−5| + ‖x‖₂"),
+        (r"e^{-d/2} \cdot 5\%", "e^(−d/2) · 5%"),
+        (r"\max(1, 2)", "max(1, 2)"),
+    ],
+)
+def test_terminal_maths(tex, expected):
+    assert text_inline(Math(tex)) == expected
+
+
+def test_all_allowed_maths_prints_in_every_format(pdflatex):
+    allowed = [checked_tex(tex) for tex in EVERYTHING]
+    assert all(text_inline(Math(tex)) or "phantom" in tex for tex in allowed)
+    blocks = (*map(Equation, allowed), *(Paragraph(Math(tex)) for tex in allowed))
+    renderer, handout = Renderer(), Handout("All", blocks)
+    assert b"merror" not in renderer.render(handout, "html", "a")["a.html"]
+    assert len(pages(renderer.render(handout, "pdf", "a")["a.pdf"])) > 5
+    assert len(pages(pdflatex(renderer.render(handout, "tex", "a"))[0])) > 5
+
+
+@pytest.mark.parametrize(
+    ("tex", "printed"),
+    [
+        (r"\frac{1,5}{2;7}", "1,52;7"),
+        (r"\frac12 + 34", "12+34"),
+        (r"\sqrt[3]{45} = 6.50", "45=6.50"),
+        (r"(-0.50) + 10 \approx 9.5", "(−0.50)+10≈9.5"),
+        (r"(7) + \mathbf{12}", "(7)+𝟏𝟐"),
+    ],
+)
+def test_numbers_reach_the_pdf_unchanged(tex, printed):
+    pdf = Renderer().render(Handout("T", (Equation(tex),)), "pdf", "a")["a.pdf"]
+    assert printed in pages(pdf)[0]
+
+
+def test_formulas_break_only_between_whole_terms():
+    assert pieces(r"a_{i=1} = \left(b = c\right) \approx -1") == (
+        "a_{i=1} ", r"{}= \left(b = c\right) ", r"{}\approx -1",
+    )  # fmt: skip
+    assert html_inline(Math(FORMULAS[-1])).count("<math") > 20
+
+
+def test_tex_for_mathjax_is_escaped():
+    assert html_inline(Math("a<b"), maths="tex") == r"\(a&lt;b\)"

@@ -1,0 +1,113 @@
+from dataclasses import replace
+
+import pytest
+from pypdfium2 import PdfDocument
+from render.samples import awkward_paper, ink_edges, knn_paper, pages
+
+from exgen.document import Handout, Look, say
+from exgen.errors import InputError
+from exgen.render import FORMATS, Renderer, join_pdfs, pdf, text_blocks, text_paper
+from exgen.render.text import columns
+
+
+@pytest.fixture(params=["pdf", "tex"])
+def printed(request):
+    def print_paper(paper, /, **look):
+        files = Renderer(Look(**look)).render(paper, request.param, "s")
+        return files.get("s.pdf") or request.getfixturevalue("pdflatex")(files)[0]
+
+    return print_paper
+
+
+def test_wide_and_long_content_fits_and_every_page_is_identified(printed):
+    paper = replace(awkward_paper(rows=200), student_name="Ada King", student_id="007")
+    content = printed(paper)
+    left, right = ink_edges(content)
+    assert left > 19
+    assert right < 191
+    texts = pages(content)
+    for number, page in enumerate(texts, 1):
+        assert all(mark in page for mark in ("AdaKing", "007", "AB12", f"Page{number}"))
+    with_rows = [page for page in texts if any(f"N{n}:{n}" in page for n in range(200))]
+    assert len(with_rows) > 3
+    assert all("RowHeight" in page for page in with_rows)
+    assert all(f"N{n}:{n}" in "".join(texts) for n in range(200))
+    assert "−51.25" in texts[0]
+
+
+def test_a_question_stays_with_its_table_and_a_part_with_its_boxes(printed):
+    question = knn_paper().questions[0]
+    questions = tuple(
+        replace(question, number=n, footnote="Filler. " * 37 * n) for n in range(1, 10)
+    )
+    for page in pages(printed(replace(knn_paper(), questions=questions))):
+        assert page.count("Question") == page.count("Classify") == page.count("RowxyClass")
+        assert page.count("Findthedistance") == page.count("Row8")
+
+
+def test_solutions_fill_the_boxes(printed):
+    answer = knn_paper(solved=True).questions[0].parts[0].grid.fields[0][0].answer
+    assert answer in pages(printed(knn_paper(solved=True)))[0]
+    assert answer not in "".join(pages(printed(knn_paper())))
+
+
+def test_letter_paper(printed):
+    assert PdfDocument(printed(knn_paper(), paper="letter")).get_page_size(0) == (612, 792)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_the_same_paper_gives_the_same_bytes(format):
+    handout = Handout("Key", knn_paper().questions[0].body)
+    for document in (knn_paper(), handout):
+        assert Renderer().render(document, format, "s") == Renderer().render(document, format, "s")
+
+
+def test_markdown_names_its_pictures():
+    files = Renderer().render(knn_paper(solved=True), "md", "a b")
+    assert list(files) == ["a b.md", "a b-1.svg", "a b-2.svg"]
+    assert b"(a%20b-2.svg)" in files["a b.md"]
+
+
+def test_names_in_latin_greek_and_cyrillic(pdflatex):
+    names = "Γιώργος Ψαρρός, Жанна Їжак Ґудзь, Ђорђе Ѓорѓи, Nguyễn Thị Hưởng, Łukasz Ștefan Həsən"
+    renderer, handout = Renderer(), Handout(names, (say("%s", names),))
+    assert renderer.missing_glyphs(names) == renderer.missing_glyphs(names, "tex") == set()
+    assert "".join(names.split()) in pages(renderer.render(handout, "pdf", "s")["s.pdf"])[0]
+    assert "No font" not in pdflatex(renderer.render(handout, "tex", "s"))[1]
+
+
+def test_a_missing_glyph_is_reported(pdflatex):
+    rare = "\U00030000"  # A Han character that few fonts have.
+    renderer = Renderer()
+    assert renderer.missing_glyphs(f"a{rare}", "tex") == {rare}
+    assert not pdf._has_glyph(rare, False)
+    content, log = pdflatex(renderer.render(Handout(rare, ()), "tex", "s"))
+    assert "No font has U+30000" in log
+    assert "U+30000" in pages(content)[0]
+
+
+def test_each_paper_starts_on_a_fresh_leaf(tmp_path, monkeypatch):
+    monkeypatch.setattr(pdf, "PAPERS_PER_VOLUME", 2)
+    paths = [tmp_path / f"{n}.pdf" for n in range(3)]
+    for n, path in enumerate(paths):
+        path.write_bytes(Renderer().render(knn_paper(n, solved=n == 1), "pdf", "s")["s.pdf"])
+    first, second = join_pdfs(iter(paths), tmp_path / "print.pdf")
+    assert (first.name, second.name) == ("print.pdf", "print-2.pdf")
+    joined = pages(first.read_bytes()) + pages(second.read_bytes())
+    assert len(joined) == 6
+    assert all(f"Student{n}" in joined[2 * n] for n in range(3))
+    assert joined[1] == joined[5] == ""
+
+
+def test_a_damaged_paper_is_named(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(b"not a PDF")
+    with pytest.raises(InputError, match=r"a\.pdf"):
+        join_pdfs([tmp_path / "a.pdf"], tmp_path / "print.pdf")
+    assert not (tmp_path / "print.pdf").exists()
+
+
+def test_terminal_text_keeps_to_its_width():
+    assert max(map(columns, text_paper(knn_paper(solved=True), 60).splitlines())) <= 60
+    wide = text_blocks(awkward_paper().questions[0].body[:2], 70)
+    assert max(map(columns, wide.splitlines())) <= 70
+    assert all(f"Feature number {n}" in wide for n in range(18))

@@ -1,0 +1,90 @@
+import pytest
+from render.samples import knn_paper, pages
+
+from exgen.document import Look, Math, Paragraph
+from exgen.errors import InputError
+from exgen.render import FORMATS, Renderer, environment
+from exgen.render.templates import built_in
+
+LOGO = '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="9"><circle r="9"/></svg>'
+
+
+def render_with(folder, name, source, format):
+    (folder / name).parent.mkdir(exist_ok=True)
+    (folder / name).write_text(source, encoding="utf-8")
+    look = Look(course="A & B", templates=folder)
+    return Renderer(look).render(knn_paper(), format, "s")[f"s.{format}"]
+
+
+def test_an_override_replaces_one_file_and_its_values_stay_text(tmp_path):
+    assert render_with(tmp_path, "tex/paper.tex", "% << look.course >>", "tex") == rb"% A \& B"
+    page = render_with(tmp_path, "html/sheet.css", "\ufeffh1 { color: teal }", "html")
+    assert b"\nh1 { color: teal }" in page
+    assert b"Question 1" in page
+
+
+def test_an_override_can_extend_the_file_it_replaces(tmp_path):
+    source = '<% extends "exgen/typst/paper.typ" %><% block end %>Good luck<% endblock %>'
+    assert "Goodluck" in pages(render_with(tmp_path, "typst/paper.typ", source, "pdf"))[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "format", "cause"),
+    [
+        ("md/paper.md", "a\n{% if %}", "md", "Expected an expression"),
+        ("md/paper.md", "a\n{{ paper.titel }}", "md", "titel"),
+        ("md/paper.md", "a\n{{ paper.__class__.__mro__ }}", "md", "unsafe"),
+        ("md/paper.md", "a\n{{ look.templates.rmdir() }}", "md", "templates"),
+        ("md/paper.md", "a\n{{ writer.images.clear() }}", "md", "writer"),
+        ("md/paper.md", "a\n{{ paper.title | blocks }}", "md", "block"),
+        ("md/paper.md", 'a\n{% include "../x" %}', "md", "no template"),
+        ("html/sheet.css", "a\n{{ 1 / 0 }}", "html", "division"),
+        ("tex/style.tex", "a\n<< nothing >>", "tex", "nothing"),
+        ("typst/style.typ", "\n#let sheet = nothing", "pdf", "nothing"),
+        ("typst/paper.typ", "<< paper.title >>\n#nothing(1)", "pdf", "nothing"),
+    ],
+)
+def test_a_faulty_template_is_reported_with_its_line(tmp_path, name, source, format, cause):
+    with pytest.raises(InputError) as caught:
+        render_with(tmp_path, name, source, format)
+    assert cause in caught.value.cause
+    assert (str(caught.value.file), caught.value.line) == (str(tmp_path / name), 2)
+
+
+def test_a_copy_of_the_style_changes_the_pdf(tmp_path):
+    style = (built_in() / "typst/style.typ").read_text(encoding="utf-8").replace("Page #", "Leaf #")
+    assert "Leaf1of1" in pages(render_with(tmp_path, "typst/style.typ", style, "pdf"))[0]
+
+
+def test_a_logo_needs_no_template(tmp_path, pdflatex):
+    (tmp_path / "my logo.svg").write_text(LOGO, encoding="utf-8")
+    renderer = Renderer(Look(logo=tmp_path / "my logo.svg"))
+    md, tex, pdf, html = (renderer.render(knn_paper(), format, "s") for format in FORMATS)
+    assert md["logo.png"].startswith(b"\x89PNG")
+    assert b"data:image/png" in html["s.html"]
+    assert b"/Image" in pdf["s.pdf"]
+    assert "logo.png" in pdflatex(tex)[1]
+
+
+@pytest.mark.parametrize("name", ["absent.png", "broken.png", "logo.docx"])
+def test_a_bad_logo_is_named(tmp_path, name):
+    for existing in ("broken.png", "logo.docx"):
+        (tmp_path / existing).write_bytes(b"nonsense")
+    with pytest.raises(InputError, match=name):
+        Renderer(Look(logo=tmp_path / name)).render(knn_paper(), "html", "s")
+
+
+def test_a_missing_folder_and_an_unknown_format_are_refused(tmp_path):
+    with pytest.raises(InputError, match="not a folder"):
+        Renderer(Look(templates=tmp_path / "absent")).render(knn_paper(), "md", "s")
+    with pytest.raises(InputError, match="did you mean `html`"):
+        Renderer().render(knn_paper(), "htm", "s")
+
+
+def test_the_environment_for_other_pages(tmp_path):
+    source = '{{ a }}{{ b | blocks }}{{ c | inline(maths="tex") }}{% include "html/content.css" %}'
+    (tmp_path / "page.xml").write_text(source, encoding="utf-8")
+    template = environment(Look(templates=tmp_path)).get_template("page.xml")
+    page = template.render(a="<", b=[Paragraph("&")], c=Math("x"))
+    assert page.startswith(r"&lt;<p>&amp;</p>\(x\)")
+    assert ".exgen math" in page
