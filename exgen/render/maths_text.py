@@ -30,7 +30,7 @@ def text_maths(tex: str) -> str:
 
 def _write(node: Element) -> str:
     if node.tag in ("mi", "mn", "mo", "mtext"):
-        return "".join(map(_plain_letter, node.text or ""))
+        return "".join(map(_plain_letter, "".join(node.itertext())))
     if node.tag == "mspace":
         return " " if node.get("width") else ""
     if node.tag == "mphantom":

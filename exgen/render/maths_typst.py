@@ -20,6 +20,7 @@ _FENCES = frozenset(f"()[]{{}}|‖⟨⟩⌊⌋⌈⌉{NO_FENCE}")
 _SIDES = {"prefix": "opening", "postfix": "closing"}
 _OVER = {"\u0332": "overline", "‾": "overline", "⏞": "overbrace"}
 _UNDER = {"\u0332": "underline", "_": "underline", "⏟": "underbrace"}
+_TEXT_STYLES = {"b": "bold", "i": "italic", "code": "mono"}
 _SCRIPTS = {"msub": "b", "msup": "t", "msubsup": "bt", "munder": "b", "mover": "t"}
 
 
@@ -76,7 +77,9 @@ def _styled(node: Element, written: str) -> str:
 
 def _write(node: Element) -> str:
     match node.tag:
-        case "mn" | "mi" | "mo" | "mtext":
+        case "mtext":
+            return _words(node)
+        case "mn" | "mi" | "mo":
             return _leaf(node, node.text or "")
         case "mspace":
             return f"#h({width});" if (width := node.get("width")) else ""
@@ -101,6 +104,18 @@ def _part(node: Element) -> str:
     return _write(node) or '""'
 
 
+def _words(node: Element) -> str:
+    """`\\textbf` and its kin arrive as HTML elements inside the text."""
+    pieces = [quoted(node.text)] if node.text else []
+    for child in node:
+        style = _TEXT_STYLES.get(child.tag, "upright")
+        pieces += (
+            f"{style}({_words(child) or quoted('')})",
+            quoted(child.tail) if child.tail else "",
+        )
+    return _joined(pieces)
+
+
 def _leaf(node: Element, text: str) -> str:
     if node.tag == "mn" and text.replace(".", "", 1).isdecimal() and text[0] != "." != text[-1]:
         return text
@@ -110,7 +125,7 @@ def _leaf(node: Element, text: str) -> str:
         return "#h(0.167em);" if node.get("lspace") else ""
     if text in (NO_FENCE, ""):
         return ""
-    if len(text) > 1 or node.tag == "mtext" or text.isspace():
+    if len(text) > 1 or text.isspace():
         return quoted(text)
     if text.isalpha():
         return f"upright({text})" if node.get("mathvariant") == "normal" else text

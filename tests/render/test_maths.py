@@ -59,6 +59,7 @@ def test_all_allowed_maths_prints_in_every_format(pdflatex):
         (r"\frac12 + 34", "12+34"),
         (r"\sqrt[3]{45} = 6.50", "45=6.50"),
         (r"(-0.50) + 10 \approx 9.5", "(−0.50)+10≈9.5"),
+        (r"\text{a \textrm{b} c}", "abc"),
         (r"(7) + \mathbf{12}", "(7)+𝟏𝟐"),
     ],
 )
