@@ -11,7 +11,7 @@ from exgen.render.text import columns, hanging, padded
 from exgen.render.writer import Writer, alignment, grid_table
 
 # GitHub reads Markdown inside plain dollars, so maths with these needs its backtick form.
-_FRAGILE = re.compile(r"\\[^A-Za-z]|[*<>&~]|\W_|\]\(")
+_FRAGILE = re.compile(r"\\[^A-Za-z ]|[*<>&~]|\W_|\]\(")
 _BARS = re.compile(r"\\[^|]|\\?\|")
 _BLANK = "\xa0" * 8
 _WIDEST_PADDING = 30

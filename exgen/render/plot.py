@@ -150,18 +150,19 @@ def _clipped(path: tuple[XY, ...], frame: Frame) -> list[tuple[XY, ...]]:
     """The runs of the path inside the plot, by the Liang–Barsky method."""
     runs: list[list[XY]] = []
     was_cut = True
+    left, top, right, bottom = frame.left, frame.top, frame.right, frame.bottom
     for (x, y), (next_x, next_y) in pairwise(path):
-        if not was_cut and _is_inside(frame, next_x, next_y):
+        if not was_cut and left <= next_x <= right and top <= next_y <= bottom:
             runs[-1].append((next_x, next_y))
             continue
+        if x < left > next_x or x > right < next_x or y < top > next_y or y > bottom < next_y:
+            was_cut = True
+            continue
         dx, dy = next_x - x, next_y - y
-        edges = (
-            (-dx, x - frame.left), (dx, frame.right - x),
-            (-dy, y - frame.top), (dy, frame.bottom - y),
-        )  # fmt: skip
+        edges = (-dx, x - left), (dx, right - x), (-dy, y - top), (dy, bottom - y)
         enter = max([0.0, *(room / speed for speed, room in edges if speed < 0)])
         leave = min([1.0, *(room / speed for speed, room in edges if speed > 0)])
-        if enter > leave or any(speed == 0 and room < 0 for speed, room in edges):
+        if enter > leave:
             was_cut = True
             continue
         if was_cut or enter > 0:
