@@ -28,6 +28,7 @@ from exgen.exact.real import (
     sqrt,
     to_sympy,
     total,
+    within,
 )
 from exgen.exact.special import NONE, REJECT, TIE, UNDEFINED, Special, ratio
 
@@ -35,4 +36,5 @@ __all__ = [
     "NONE", "PI", "REJECT", "TIE", "UNDEFINED", "Fraction", "Number", "Rational", "Real", "Special",
     "Surd", "absolute", "divide", "exact_tex", "exact_text", "exp", "fixed", "log", "magnitude",
     "neat_tex", "places_of", "plain", "power", "ratio", "round_to", "sqrt", "to_sympy", "total",
+    "within",
 ]  # fmt: skip

@@ -165,6 +165,15 @@ def _signed_square(number: Number) -> Rational | None:
     return number * absolute(number)
 
 
+def within(a: Number, b: Number, margin: Number) -> bool:
+    """Whether `a` and `b` are at most `margin` apart."""
+    (x, x_error), (y, y_error), (limit, error) = _estimate(a), _estimate(b), _estimate(margin)
+    excess = abs(x - y) - limit
+    if abs(excess) > 2 * (x_error + y_error + error):
+        return excess < 0
+    return a == b or absolute(a - b) <= margin
+
+
 def total(numbers: Iterable[Number]) -> Number:
     """The sum. Prefer it to `sum` for irrationals: it makes one node, not one per term."""
     rational: Rational = 0

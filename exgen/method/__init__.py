@@ -1,0 +1,50 @@
+"""Everything needed to write a problem kind, and the evaluator that runs one."""
+
+from exgen.method.answers import (
+    COUNT,
+    NON_NEGATIVE,
+    NUMBER,
+    PROPORTION,
+    AnswerType,
+    Axis,
+    Given,
+    Label,
+    Numeric,
+    Options,
+    Path,
+    Row,
+    Rows,
+    cell_at,
+    map_cells,
+)
+from exgen.method.draw import Draw
+from exgen.method.kind import Case, Kind
+from exgen.method.model import (
+    MAX_COLUMNS,
+    MAX_ROWS,
+    Coordinates,
+    Data,
+    Exact,
+    Matrix,
+    Model,
+    Points,
+    Positive,
+    Rectangular,
+    Settings,
+    Shape,
+    Text,
+    Unusable,
+    Vector,
+    to_rational,
+)
+from exgen.method.show import Show, given, point
+from exgen.method.step import Mistake, Recipe, Step, step
+from exgen.method.work import Plan, Work
+
+__all__ = [
+    "COUNT", "MAX_COLUMNS", "MAX_ROWS", "NON_NEGATIVE", "NUMBER", "PROPORTION", "AnswerType",
+    "Axis", "Case", "Coordinates", "Data", "Draw", "Exact", "Given", "Kind", "Label", "Matrix",
+    "Mistake", "Model", "Numeric", "Options", "Path", "Plan", "Points", "Positive", "Recipe",
+    "Rectangular", "Row", "Rows", "Settings", "Shape", "Show", "Step", "Text", "Unusable", "Vector",
+    "Work", "cell_at", "given", "map_cells", "point", "step", "to_rational",
+]  # fmt: skip

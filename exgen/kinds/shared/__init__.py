@@ -1,0 +1,1 @@
+"""Steps, data models and drawing that several kinds share."""

@@ -1,0 +1,207 @@
+"""Drawing tables that look real: classes form clusters and targets follow the features."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from exgen.exact import Rational
+from exgen.method import (
+    Coordinates,
+    Draw,
+    Exact,
+    Model,
+    Positive,
+    Shape,
+    Text,
+    Unusable,
+    to_rational,
+)
+
+MAX_DRAWN_ROWS = 200
+Drawn = tuple[Rational, ...]
+
+
+class Feature(Model):
+    name: Text | None = None
+    min: Exact = 0
+    max: Exact = 9
+    step: Positive = 1
+    trend: Literal["up", "down", "any"] = Field(
+        "up", description="Up: higher in the first class, or with the target. Any: drawn."
+    )
+
+    @model_validator(mode="after")
+    def _has_room(self) -> Self:
+        if self.min + self.step > self.max:
+            raise Unusable("`max` must be at least one `step` above `min`", "widen the range")
+        return self
+
+    @cached_property
+    def steps(self) -> int:
+        return (self.max - self.min) // self.step
+
+    def at(self, share: float) -> Rational:
+        """The allowed value that lies a share of the way up; beyond an end, reflected back."""
+        share = 1 - abs(1 - abs(share) % 2)
+        value = self.min + self.step * min(int(share * (self.steps + 1)), self.steps)
+        return value if type(value) is int else to_rational(value)
+
+
+class VectorShape(Shape):
+    features: Annotated[tuple[Feature, ...], Field(min_length=1, max_length=30)] | None = Field(
+        None, description="A number of columns, or each one's name, min, max, step and trend."
+    )
+
+    @field_validator("features", mode="before", json_schema_input_type=int | list[Feature | Text])
+    @classmethod
+    def _expand(cls, given: Any) -> Any:
+        if isinstance(given, (int, str)) and str(given).isdigit():
+            return [{"trend": "any"}] * min(int(given), 31)
+        if isinstance(given, list):
+            return [{"name": item} if isinstance(item, str) else item for item in given]
+        return given
+
+    def columns(self, settings: Any = None, width: int = 2) -> tuple[Feature, ...]:
+        """The features. By default `width` digits, or what suits the metric and scaling."""
+        if self.features:
+            return self.features
+        if getattr(settings, "wants_bits", False):
+            return (_BIT,) * 8
+        if getattr(settings, "scaling", "none") != "none":
+            return (_DIGIT, _TENS, *(_DIGIT,) * width)[:width]
+        return (_DIGIT,) * width
+
+    @cached_property
+    def names(self) -> tuple[str, ...] | None:
+        features = self.features or ()
+        if not any(feature.name for feature in features):
+            return None
+        return tuple(feature.name or f"x{n}" for n, feature in enumerate(features, 1))
+
+
+_DIGIT = Feature.model_construct(trend="any")
+_TENS = Feature.model_construct(min=100, max=900, step=50, trend="any")
+_BIT = Feature.model_construct(max=1, trend="any")
+
+
+class TableShape(VectorShape):
+    rows: int = Field(6, ge=1, le=MAX_DRAWN_ROWS, description="How many training rows.")
+
+
+class ClassShape(TableShape):
+    rows: int = Field(8, ge=2, le=MAX_DRAWN_ROWS, description="How many training rows.")
+    classes: tuple[Text, ...] = Field(
+        ("A", "B"), min_length=2, max_length=20, description="The names of the classes."
+    )
+    centres: dict[Text, Coordinates] | None = Field(
+        None, description="A typical row of each class. Default: set by each feature's trend."
+    )
+    outcome: Text | None = Field(None, description="The heading of the class column.")
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if len(set(self.classes)) < len(self.classes):
+            raise Unusable("a class is listed twice", "remove one", ("classes",))
+        if self.rows < len(self.classes):
+            raise Unusable("there are fewer rows than classes", "raise `rows`", ("rows",))
+        widths = {len(centre) for centre in (self.centres or {}).values()}
+        if self.centres and (
+            set(self.centres) != set(self.classes) or widths != {len(self.columns())}
+        ):
+            remedy = "give each class one value per feature"
+            raise Unusable(
+                "`centres` does not match the classes and features", remedy, ("centres",)
+            )
+        return self
+
+
+class TargetShape(TableShape):
+    target: Feature = Field(
+        Feature.model_construct(min=10, max=60), description="The target's name, min, max and step."
+    )
+
+
+def draw_point(draw: Draw, features: Sequence[Feature]) -> Drawn:
+    return tuple([feature.at(draw.uniform()) for feature in features])
+
+
+def _near(draw: Draw, features: Sequence[Feature], centre: Sequence[float], spread: float) -> Drawn:
+    return tuple([f.at(draw.normal(c, spread)) for f, c in zip(features, centre, strict=True)])
+
+
+def _fresh(taken: dict[Drawn, None], make: Callable[[], Drawn]) -> Drawn:
+    """A point that differs from those taken, which it joins."""
+    for _ in range(50):
+        point = make()
+        if point not in taken:
+            taken[point] = None
+            return point
+    raise Unusable("the features allow too few different rows", "widen them or lower `rows`")
+
+
+def draw_points(draw: Draw, features: Sequence[Feature], count: int) -> tuple[Drawn, ...]:
+    """Different points, spread evenly."""
+    taken: dict[Drawn, None] = {}
+    return tuple(_fresh(taken, lambda: draw_point(draw, features)) for _ in range(count))
+
+
+def _centres(draw: Draw, shape: ClassShape, features: Sequence[Feature]) -> dict[str, list[float]]:
+    """Each class's centre, as a share of each feature's range."""
+    if shape.centres:
+        return {
+            name: [
+                float(x - f.min) / float(f.max - f.min)
+                for x, f in zip(centre, features, strict=True)
+            ]
+            for name, centre in shape.centres.items()
+        }
+    count = len(shape.classes)
+    levels = [0.8 - 0.6 * (index + 0.1) / (count - 0.8) for index in range(count)]
+    by_feature = [
+        draw.shuffled(levels) if f.trend == "any" else levels[:: 1 if f.trend == "up" else -1]
+        for f in features
+    ]
+    return {name: [column[i] for column in by_feature] for i, name in enumerate(shape.classes)}
+
+
+def draw_classes(
+    draw: Draw, shape: ClassShape, settings: Any, spread: float = 0.22, query: bool = True
+) -> dict[str, Any]:
+    """The fields of `LabelledData`: clusters of even size, and a query between them."""
+    features = shape.columns(settings)
+    centres = _centres(draw, shape, features)
+    classes = draw.shuffled(shape.classes)
+    labels = draw.shuffled([classes[index % len(classes)] for index in range(shape.rows)])
+    taken: dict[Drawn, None] = {}
+
+    def near(centre: Sequence[float]) -> Drawn:
+        return _fresh(taken, lambda: _near(draw, features, centre, spread))
+
+    fields: dict[str, Any] = {"features": shape.names, "labels": labels, "classes": shape.classes}
+    fields |= {"rows": [near(centres[label]) for label in labels], "outcome": shape.outcome}
+    if query:
+        # Leaning towards the class that must win saves redraws; lying between keeps it a question.
+        fields["query"] = near([0.2 + 0.6 * share for share in centres[draw.aim(shape.classes)]])
+    return fields
+
+
+def draw_targets(draw: Draw, shape: TargetShape, settings: Any, width: int = 2) -> dict[str, Any]:
+    """The fields of `TargetData` and a query: a noisy linear trend in the features."""
+    features = shape.columns(settings, width)
+    query, *rows = draw_points(draw, features, shape.rows + 1)
+    signs = {"up": (1,), "down": (-1,), "any": (1, -1)}
+    slopes = [draw.choice(signs[f.trend]) * (0.5 + draw.uniform()) for f in features]
+    scale = sum(map(abs, slopes))
+
+    def target(row: Drawn) -> Rational:
+        shares = (
+            float(x - f.min) / float(f.max - f.min) for x, f in zip(row, features, strict=True)
+        )
+        trend = sum(slope * (share - 0.5) for slope, share in zip(slopes, shares, strict=True))
+        return shape.target.at(draw.normal(0.5 + 0.9 * trend / scale, 0.07))
+
+    targets = [target(row) for row in rows]
+    fields = {"features": shape.names, "rows": rows, "targets": targets, "query": query}
+    return {**fields, "outcome": shape.target.name}

@@ -1,0 +1,53 @@
+"""Exact statistics and linear algebra on small tables."""
+
+from collections.abc import Sequence
+from operator import mul
+
+from exgen.exact import Number, divide, total
+from exgen.method import Matrix, Vector
+
+
+def dot(a: Sequence[Number], b: Sequence[Number]) -> Number:
+    return total(map(mul, a, b))
+
+
+def difference(a: Sequence[Number], b: Sequence[Number]) -> Vector:
+    return tuple([x - y for x, y in zip(a, b, strict=True)])
+
+
+def columns(rows: Sequence[Sequence[Number]]) -> Matrix:
+    return tuple(zip(*rows, strict=True))
+
+
+def mean(values: Sequence[Number]) -> Number:
+    return divide(total(values), len(values))
+
+
+def median(values: Sequence[Number]) -> Number:
+    ordered = sorted(values)
+    return mean(ordered[(len(ordered) - 1) // 2 : len(ordered) // 2 + 1])
+
+
+def centred(values: Sequence[Number]) -> Vector:
+    centre = mean(values)
+    return tuple([value - centre for value in values])
+
+
+def solve(matrix: Sequence[Sequence[Number]], right: Sequence[Sequence[Number]]) -> Matrix:
+    """X such that `matrix` X = `right`, by Gauss-Jordan. Raises ZeroDivisionError if singular."""
+    size = len(matrix)
+    rows = [[*row, *extra] for row, extra in zip(matrix, right, strict=True)]
+    for column in range(size):
+        pivot = next((r for r in range(column, size) if rows[r][column] != 0), column)
+        rows[column], rows[pivot] = rows[pivot], rows[column]
+        scale = divide(1, rows[column][column])
+        unit = rows[column] = [value * scale for value in rows[column]]
+        for index, row in enumerate(rows):
+            if index != column:
+                rows[index] = [value - row[column] * u for value, u in zip(row, unit, strict=True)]
+    return tuple(tuple(row[size:]) for row in rows)
+
+
+def inverse(matrix: Sequence[Sequence[Number]]) -> Matrix:
+    size = range(len(matrix))
+    return solve(matrix, [[int(i == j) for j in size] for i in size])

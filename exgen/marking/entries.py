@@ -1,0 +1,134 @@
+"""From what a student typed to a value in each answer box. No answer is looked at here."""
+
+from collections.abc import Mapping
+from itertools import groupby
+from string import ascii_uppercase
+from typing import Any
+
+from exgen.errors import InputError, Unreadable, suggest
+from exgen.exact import NONE
+from exgen.method import Label, Numeric, Options, Row
+from exgen.reading import (
+    is_blank,
+    read_label,
+    read_number,
+    read_options,
+    read_rows,
+    read_special,
+    split_cells,
+)
+from exgen.spec import Part
+from exgen.spec.setup import cell_name
+from exgen.variants import Variant
+
+# The text of a box, or why the text that covered several boxes could not be shared among them.
+Typed = Mapping[str, tuple[str, Unreadable | None]]
+
+
+def read_answer(variant: Variant, part: Part, text: str) -> Any:
+    """One box's value; None if it is blank. A number is a `Reading`. Raises `Unreadable`."""
+    answer, given = part.answer, (variant.data, variant.settings)
+    if choices := variant.choices.get(part.name):
+        return None if is_blank(text) else _one(read_options(text, ascii_uppercase[: len(choices)]))
+    if isinstance(answer, Label):
+        options = {str(option): option for option in answer.options(*given)}
+        try:
+            label = read_label(text, list(options))
+        except Unreadable:
+            if is_blank(text):
+                return None
+            raise
+        return options[label] if isinstance(label, str) else label
+    if isinstance(answer, Numeric):
+        try:
+            return read_number(text)
+        except Unreadable:
+            if is_blank(text):
+                return None
+            if special := read_special(text):
+                return special
+            raise
+    if is_blank(text):
+        return None
+    if isinstance(answer, Options):
+        words = answer.options(*given)
+        picked = read_options(text, words)
+        if answer.single:
+            return (_one(picked),)
+        return tuple(word for word in words if word in picked)
+    rows = read_rows(text, answer.count(*given))
+    return (_one(rows) if rows else NONE) if isinstance(answer, Row) else rows
+
+
+def _one(picked: Any) -> Any:
+    if len(picked) != 1:
+        raise Unreadable("Give exactly one answer here.")
+    return next(iter(picked))
+
+
+def find_box(variant: Variant, name: str) -> str | None:
+    """Our spelling of a box, part or matrix row. Case is ignored, and a class may be a position."""
+    if name in variant.boxes or name in variant.cells:
+        return name
+    wanted = name.strip().casefold()
+    spellings: dict[str, set[str]] = {}
+    positions = {}
+    for part, cells in variant.cells.items():
+        for cell in cells[: 1 if part in variant.choices else None]:
+            for depth in range(1 if part in variant.choices else len(cell.path) + 1):
+                own = cell_name(part, cell.path[:depth])
+                spellings.setdefault(own.casefold(), set()).add(own)
+        keys = [list(dict.fromkeys(axis)) for axis in zip(*(c.path for c in cells), strict=True)]
+        for cell in cells if part not in variant.choices else ():
+            at = [
+                k if isinstance(k, int) else axis.index(k)
+                for k, axis in zip(cell.path, keys, strict=True)
+            ]
+            positions[cell_name(part, tuple(at)).casefold()] = cell.name
+    if matches := spellings.get(wanted):
+        return name if name in matches else matches.pop() if len(matches) == 1 else None
+    return positions.get(wanted)
+
+
+def spread(variant: Variant, answers: Mapping[str, str]) -> Typed:
+    """The text for each box, with whole vectors and matrices shared out among their cells."""
+    boxes = variant.boxes
+    typed: dict[str, tuple[str, Unreadable | None]] = {}
+    for written, text in answers.items():
+        name = written if written in boxes else find_box(variant, written)
+        if name is None:
+            cause = f"`{written}` is not a part of this question"
+            raise InputError(cause, suggest(written, dict.fromkeys((*variant.cells, *boxes))))
+        if name in boxes and name not in typed:
+            typed[name] = text, None
+            continue
+        for box, entry in (
+            {name: (text, None)} if name in boxes else _split(variant, name, text)
+        ).items():
+            earlier = typed.get(box, ("", None))[0].strip()
+            if not earlier:
+                typed[box] = entry
+            elif entry[0].strip() not in ("", earlier):
+                twice = Unreadable("This was answered twice, differently. Give one answer.")
+                typed[box] = f"{earlier} / {entry[0]}", twice
+    return typed
+
+
+def _split(variant: Variant, name: str, text: str) -> Typed:
+    if is_blank(text):
+        return {}
+    depth, cells = next(
+        (depth, inside)
+        for part, own in variant.cells.items()
+        for depth in (0, 1)
+        if (inside := [cell for cell in own if cell_name(part, cell.path[:depth]) == name])
+    )
+    if read_special(text):
+        return {cell.name: (text, None) for cell in cells}
+    groups = [(key, len(list(run))) for key, run in groupby(cell.path[depth] for cell in cells)]
+    shape = [size for _, size in groups] if len(cells[0].path) - depth == 2 else [len(cells)]
+    try:
+        texts = split_cells(text, shape, [key for key, _ in groups if isinstance(key, str)])
+    except Unreadable as unreadable:
+        return {cell.name: (text, unreadable) for cell in cells}
+    return {cell.name: (piece, None) for cell, piece in zip(cells, texts, strict=True)}

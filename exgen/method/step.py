@@ -1,0 +1,145 @@
+"""Named steps, their explanations and their mistakes: the pieces that a method is written in."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+from exgen.document import Block, Inline
+from exgen.method.answers import AnswerType, Axis, Given
+
+_Explanation = TypeVar("_Explanation", bound=Callable[..., Iterable[Block]])
+_Check = TypeVar("_Check", bound=Callable[..., bool])
+
+
+class Recipe(NamedTuple):
+    """A pure function, and what to pass it: `data`, `settings` or the names of steps."""
+
+    function: Callable[..., Any]
+    needs: tuple[str, ...]
+
+    @classmethod
+    def of(cls, function: Callable[..., Any]) -> Recipe:
+        """What it needs is the names of its parameters."""
+        code = function.__code__
+        return cls(function, code.co_varnames[: code.co_argcount])
+
+
+def _always(data: Any, settings: Any) -> bool:
+    return True
+
+
+@dataclass(eq=False)
+class Mistake:
+    """Another function for a step. Mistakes that share a code are forms of the same mistake."""
+
+    code: str
+    feedback: str
+    recipes: dict[str, Recipe]
+    when: Given[bool] = _always
+    """Whether it applies. Like `Step.when`, it may look at the data's shape, not its values."""
+    situational: bool = False
+    """It shows only in a special situation, so it never forces a redraw."""
+    isolated: bool = False
+    """A slip that may strike one cell alone. Others are named only if they fit most cells."""
+
+    def also(self, other: Step) -> Callable[[Callable[..., Any]], Mistake]:
+        """Decorates the function that this same mistake puts in place of a second step."""
+
+        def add(function: Callable[..., Any]) -> Mistake:
+            self.recipes[other.name] = Recipe.of(function)
+            return self
+
+        return add
+
+
+class Check(NamedTuple):
+    code: str
+    problem: str
+    recipe: Recipe
+
+
+@dataclass(eq=False)
+class Step:
+    """One step of a method. Without an `answer` it cannot be asked and is not hand-rounded."""
+
+    name: str
+    recipe: Recipe
+    answer: AnswerType | Given[AnswerType] | None = None
+    over: tuple[Axis, ...] = ()
+    """The axes of its value: none for one cell, one for a vector, two for a matrix."""
+    title: str = ""
+    prompt: str | Given[Inline] = ""
+    """The instruction on the sheet, with `$maths$`."""
+    formula: str | Given[str] = ""
+    """TeX that opens the explanation, and serves as a hint and on the formula sheet."""
+    when: Given[bool] = _always
+    """Whether the method has this step. It may look at the settings and at the shape of the
+    data (which keys are set, how many columns), but not at its values."""
+    triangle: bool = False
+    """Only the cells below the diagonal are asked."""
+    balance: Given[Iterable[Any]] | None = None
+    """The values over which drawn variants spread this answer evenly."""
+    mistakes: list[Mistake] = field(default_factory=list)
+    checks: list[Check] = field(default_factory=list)
+    explanation: Recipe | None = None
+
+    def mistake(
+        self,
+        code: str,
+        feedback: str,
+        *,
+        when: Given[bool] = _always,
+        situational: bool = False,
+        isolated: bool = False,
+    ) -> Callable[[Callable[..., Any]], Mistake]:
+        """Decorates what a student who makes the mistake computes. `feedback` is plain text."""
+
+        def add(function: Callable[..., Any]) -> Mistake:
+            recipes = {self.name: Recipe.of(function)}
+            self.mistakes.append(Mistake(code, feedback, recipes, when, situational, isolated))
+            return self.mistakes[-1]
+
+        return add
+
+    def explain(self, function: _Explanation) -> _Explanation:
+        """Decorates the worked solution. It may name `show`, this step and any other."""
+        self.explanation = Recipe.of(function)
+        return function
+
+    def ill_posed(self, code: str, problem: str) -> Callable[[_Check], _Check]:
+        """Decorates a test that is true of draws to reject, unless a case allows `code`."""
+
+        def add(function: _Check) -> _Check:
+            self.checks.append(Check(code, problem, Recipe.of(function)))
+            return function
+
+        return add
+
+
+def step(
+    answer: AnswerType | Given[AnswerType] | None = None,
+    *over: Axis,
+    name: str = "",
+    title: str = "",
+    prompt: str | Given[Inline] = "",
+    formula: str | Given[str] = "",
+    when: Given[bool] = _always,
+    triangle: bool = False,
+    balance: Given[Iterable[Any]] | None = None,
+) -> Callable[[Callable[..., Any]], Step]:
+    """Make a function a step, named after it. Its parameters name what it needs.
+
+    If it raises ArithmeticError, or needs a step that is `undefined`, it is `undefined`.
+    """
+
+    def make(function: Callable[..., Any]) -> Step:
+        own_name = name or function.__name__
+        heading = title or own_name.replace("_", " ").capitalize()
+        recipe = Recipe.of(function)
+        return Step(
+            own_name, recipe, answer, over, heading, prompt, formula, when, triangle, balance
+        )
+
+    return make

@@ -1,0 +1,124 @@
+"""The one evaluator. Keys, follow-through, diagnosis and hand rounding all run through it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from operator import is_
+from typing import Any
+
+from exgen.exact import UNDEFINED, Number, Special
+from exgen.method.answers import AnswerType, Numeric, Path, map_cells, with_cells
+from exgen.method.step import Mistake, Recipe, Step
+
+Rounder = Callable[[Number], Number]
+
+
+class Plan:
+    """The steps and mistakes of a method that are in force under some settings."""
+
+    def __init__(self, method: Iterable[Step], data: Any, settings: Any) -> None:
+        self._method = tuple(method)
+        self._alternatives: dict[tuple[tuple[str, Any], ...], Plan] = {}
+        self.settings = settings
+        self.steps: dict[str, Step] = {}
+        self.answers: dict[str, AnswerType] = {}
+        self.ancestors: dict[str, frozenset[str]] = {}
+        for step in self._method:
+            if not step.when(data, settings):
+                continue
+            if step.name in self.steps:
+                raise TypeError(f"two steps named {step.name} are in force")
+            parents = [need for need in step.recipe.needs if need not in ("data", "settings")]
+            self.ancestors[step.name] = frozenset(parents).union(
+                *map(self.ancestors.__getitem__, parents)
+            )
+            self.steps[step.name] = step
+            if step.answer is not None:
+                answer = step.answer
+                self.answers[step.name] = answer(data, settings) if callable(answer) else answer
+        self.mistakes = tuple(
+            mistake
+            for step in self.steps.values()
+            for mistake in step.mistakes
+            if mistake.when(data, settings)
+        )
+        self.rounded = frozenset(
+            name
+            for name, kind in self.answers.items()
+            if isinstance(kind, Numeric) and not kind.count
+        )
+
+    def reaches(self, mistake: Mistake, name: str) -> bool:
+        return name in mistake.recipes or not self.ancestors[name].isdisjoint(mistake.recipes)
+
+    def under(self, data: Any, changes: Mapping[str, Any]) -> Plan:
+        key = tuple(changes.items())
+        if key not in self._alternatives:
+            self._alternatives[key] = Plan(
+                self._method, data, self.settings.model_copy(update=changes)
+            )
+        return self._alternatives[key]
+
+
+class Work(dict[str, Any]):
+    """The value of each step by name, computed when first looked up."""
+
+    __slots__ = ("_given", "_key", "_recipes", "_rounders", "plan")
+
+    def __init__(self, plan: Plan, data: Any) -> None:
+        self["data"], self["settings"] = data, plan.settings
+        self.plan = plan
+        self._key: Work | None = None
+        self._recipes: Mapping[str, Recipe] = {}
+        self._given: Mapping[str, Mapping[Path, Any]] = {}
+        self._rounders: Mapping[str, Rounder] = {}
+
+    def but(
+        self,
+        mistakes: Iterable[Mistake] = (),
+        given: Mapping[str, Mapping[Path, Any]] | None = None,
+        rounders: Mapping[str, Rounder] | None = None,
+    ) -> Work:
+        """The same problem worked with mistakes made, cells replaced, or steps rounded."""
+        other = Work(self.plan, self["data"])
+        other._key = self
+        other._recipes = {name: r for mistake in mistakes for name, r in mistake.recipes.items()}
+        other._given = given or {}
+        other._rounders = rounders or {}
+        return other
+
+    def under(self, **settings: Any) -> Work:
+        """The same data under other settings, as in `work.under(k=1)["label"]`."""
+        return Work(self.plan.under(self["data"], settings), self["data"])
+
+    def call(self, recipe: Recipe) -> Any:
+        return recipe.function(*[self[need] for need in recipe.needs])
+
+    def unrounded(self, name: str) -> Any:
+        """What a step makes of this work's earlier steps, before it is rounded or replaced."""
+        replacement = self._recipes.get(name)
+        function, needs = replacement or self.plan.steps[name].recipe
+        inputs = [self[need] for need in needs]
+        key = self._key
+        if key and not replacement and all(map(is_, inputs, map(key.__getitem__, needs))):
+            return key[name]
+        for value in inputs:
+            if value is UNDEFINED:
+                return UNDEFINED
+        try:
+            return function(*inputs)
+        except ArithmeticError:
+            return UNDEFINED
+
+    def __missing__(self, name: str) -> Any:
+        value = self.unrounded(name)
+        if rounder := self._rounders.get(name):
+            value = map_cells(
+                value,
+                len(self.plan.steps[name].over),
+                lambda cell: cell if isinstance(cell, Special) else rounder(cell),
+            )
+        if cells := self._given.get(name):
+            value = with_cells(value, cells)
+        self[name] = value
+        return value

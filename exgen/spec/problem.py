@@ -1,0 +1,259 @@
+"""A validated problem spec."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from hashlib import sha256
+from itertools import product
+from math import prod
+from typing import Any, Literal
+
+from pydantic import Field, ValidationError
+
+from exgen.document import Block
+from exgen.errors import InputError, suggest
+from exgen.exact import Fraction
+from exgen.kinds import find_kind, kind_names
+from exgen.method import Case, Data, Draw, Kind, Numeric, Plan, Settings, Text, Unusable
+from exgen.method.model import as_word
+from exgen.spec.own_table import TableSpec, read_own_table
+from exgen.spec.rules import Rule, RuleSpec
+from exgen.spec.sampling import Sample, Sampler
+from exgen.spec.setup import Setup
+from exgen.spec.source import Source, explain
+from exgen.spec.story import tell
+
+MAX_SETTING_CHOICES = 200
+_NO_RULES = RuleSpec.model_construct()
+
+
+class ProblemSpec(RuleSpec):
+    kind: str = Field(description="What sort of problem it is.")
+    title: Text | None = Field(None, description="Default: the kind's own.")
+    story: str = Field("", max_length=20_000, description="Markdown, $maths$ and Jinja.")
+    settings: Any = Field(None, description="Each a value, or `{choose: [...]}` to draw one.")
+    generate: Any = Field(None, description="How to draw the numbers.")
+    data: Any = Field(None, description="Fixed numbers, in place of `generate`.")
+    ask: Any = Field(None, description="A list of answers, or a mapping of each to its rules.")
+    working_decimals: int | None = Field(
+        None, ge=0, le=30, description="Places to keep in working. Default: as many as are safe."
+    )
+    figure: bool = Field(True, description="Whether to draw figures.")
+    tags: tuple[Text, ...] = Field((), description="Words to find it by.")
+    difficulty: Literal["easy", "medium", "hard"] = Field("medium", description="For listings.")
+    minutes: int | None = Field(None, ge=1, description="How long it takes by hand.")
+
+
+class Problem:
+    """One problem, from which variants are drawn. `raw` is its spec with any table read in."""
+
+    def __init__(self, source: Source) -> None:
+        source = source.mapping("a problem")
+        self.kind_name, self.kind = _kind_of(source)
+        self.source = source = _expanded(source, self.kind)
+        self.raw: Mapping[str, Any] = source.value
+        self.spec = source.validate(ProblemSpec)
+        self.title = self.spec.title or self.kind.title
+        generate = source.at("generate", {}).mapping("`generate`")
+        self.cases = _cases(generate, self.kind)
+        self.picks, self.settings = self._settings()
+        """For each way of choosing settings: the values chosen, and all the settings."""
+        self.data: Data | None = None
+        self._sampler: Sampler | None = None
+        if self.spec.data is not None:
+            if self.spec.generate is not None:
+                raise source.error("both `data` and `generate` are given", "keep one", "generate")
+            self.data = source.at("data").validate(self.kind.data)
+            self.shape = None
+        else:
+            defaults = {k: v for case in self.cases.values() for k, v in case.shape.items()}
+            shape = Source(defaults, generate.places).updated(generate.without("case", "sample"))
+            self.shape = shape.validate(self.kind.shape)
+            if generate.value.get("sample"):
+                self._sampler = Sampler(generate.at("sample").validate(Sample), self.kind)
+        self._asked = _asked(source)
+        self._setups: dict[int, Setup] = {}
+
+    def __reduce__(self) -> tuple[type[Problem], tuple[Source]]:
+        return Problem, (self.source,)
+
+    def _settings(self) -> tuple[tuple[dict[str, Any], ...], tuple[Settings, ...]]:
+        own = self.source.at("settings", {}).mapping("`settings`")
+        defaults = {k: v for case in self.cases.values() for k, v in case.settings.items()}
+        written = Source(defaults, own.places).updated(own)
+        choices = {}
+        for key, value in written.value.items():
+            if isinstance(value, Mapping) and "choose" in map(as_word, value):
+                choices[key] = next(iter(value.values()))
+                if len(value) > 1 or not choices[key] or not isinstance(choices[key], list):
+                    raise own.error("`choose` takes one list", "write `{choose: [3, 5]}`", key)
+        if prod(map(len, choices.values())) > MAX_SETTING_CHOICES:
+            raise own.error(
+                f"over {MAX_SETTING_CHOICES} combinations of settings", "choose among fewer"
+            )
+        picks = tuple(dict(zip(choices, c, strict=True)) for c in product(*choices.values()))
+        return picks, tuple(written.updated(Source(p)).validate(self.kind.settings) for p in picks)
+
+    @cached_property
+    def question(self) -> dict[str, Any]:
+        """What decides the numbers that a student gets, however the spec spells it."""
+
+        def dump(model: Any) -> Any:
+            return model and model.model_dump(mode="json", exclude_defaults=True, by_alias=True)
+
+        return {
+            "kind": self.kind_name,
+            "settings": list(map(dump, self.settings)),
+            "generate": [
+                dump(self.shape),
+                sorted(self.cases),
+                self._sampler and self.raw["generate"]["sample"],
+            ],
+            "data": dump(self.data),
+        }
+
+    @cached_property
+    def identity(self) -> str:
+        return sha256(json.dumps(self.question, sort_keys=True, default=str).encode()).hexdigest()
+
+    def error(self, unusable: Unusable) -> InputError:
+        at = unusable.at
+        if self.data is None and at[:1] in ((), ("data",)):
+            at = ("generate",)
+        return self.source.error(unusable.cause, unusable.remedy, *at)
+
+    def candidate(self, stream: Draw, option: int) -> Data:
+        """The fixed data or a draw, checked against the settings. Raises `Unusable`."""
+        settings = self.settings[option]
+        try:
+            if self._sampler:
+                data: Data = self._sampler.draw(stream, getattr(self.shape, "rows", 8))
+            else:
+                data = self.data or self.kind.draw(stream, self.shape, settings)
+        except ValidationError as failure:
+            raise explain(failure) from None
+        if self.kind.validate:
+            self.kind.validate(data, settings)
+        return data
+
+    def setup(self, option: int, data: Data) -> Setup:
+        """Any of the problem's data will do: only their shape matters."""
+        if option not in self._setups:
+            settings, steps = self.settings[option], self.kind.steps
+            plan = Plan(steps(data, settings) if callable(steps) else steps, data, settings)
+            self._setups[option] = Setup(plan, self._rules(plan, data))
+        return self._setups[option]
+
+    def _rules(self, plan: Plan, data: Data) -> dict[str, Rule]:
+        usual = self.kind.ask(data, plan.settings) if callable(self.kind.ask) else self.kind.ask
+        asked = self._asked or {name: (name, _NO_RULES) for name in usual if name in plan.answers}
+        names = {as_word(name): name for name in plan.answers}
+        rules = {}
+        for written, (key, own) in asked.items():
+            name = written if written in plan.answers else names.get(as_word(written))
+            if name is None:
+                cause = f"`{written}` is not an answer of this problem"
+                raise self.source.error(cause, suggest(written, plan.answers), "ask", key)
+            answer = plan.answers[name]
+            numeric = isinstance(answer, Numeric)
+            if own.choices and not numeric:
+                cause = f"`{name}` is not a number, so it cannot take `choices`"
+                raise self.source.error(cause, "remove it", "ask", key)
+            count = isinstance(answer, Numeric) and answer.count
+            rules[name] = Rule.of(self.spec, own, numeric=numeric, count=count)
+        if self.spec.marks is None:
+            return rules
+        whole = sum(rule.marks for rule in rules.values())
+        if not whole and self.spec.marks:
+            raise self.source.error("every part is worth 0", "give a part marks", "marks")
+        scale = Fraction(self.spec.marks) / (whole or 1)
+        return {name: replace(rule, marks=rule.marks * scale) for name, rule in rules.items()}
+
+    def story(self, data: Data, settings: Settings) -> tuple[Block, ...]:
+        if not self.spec.story:
+            return ()
+        values = {**dict(settings), **data.story_values(), "data": data, "settings": settings}
+        try:
+            return tell(self.spec.story, values)
+        except ValueError as error:
+            names = ", ".join(name for name, value in values.items() if value is not None)
+            remedy = f"correct it; between {{{{ and }}}} it may use {names}"
+            raise self.source.error(
+                f"the story cannot be written ({error})", remedy, "story"
+            ) from None
+
+
+def _kind_of(source: Source) -> tuple[str, Kind]:
+    if not source.value.get("kind"):
+        near = [key for key in source.value if "did you" in suggest(key, ["kind"])]
+        remedy = (
+            f"did you mean `kind` for `{near[0]}`?" if near else "add one; `exgen list` shows them"
+        )
+        raise source.error("`kind` is missing", remedy, *near[:1])
+    name = as_word(source.value["kind"])
+    if (kind := find_kind(name)) is None:
+        raise source.error(f"unknown kind `{name}`", suggest(name, kind_names()), "kind")
+    return name, kind
+
+
+def _expanded(source: Source, kind: Kind) -> Source:
+    """The spec with its shorthand keys in their sections, and any table read in."""
+    for key, section in kind.shorthand.items():
+        if key in source.value:
+            inner = source.at(section, {}).mapping(f"`{section}`").put(key, source.at(key))
+            source = source.without(key).put(section, inner)
+    for key in (
+        source.value.keys() & kind.settings.model_fields.keys() - ProblemSpec.model_fields.keys()
+    ):
+        raise source.error(f"unknown key `{key}`", "move it under `settings`", key)
+    data, generate = source.at("data"), source.at("generate")
+    if isinstance(data.value, Mapping) and "csv" in map(as_word, data.value):
+        data = data.mapping("`data`")
+        table = read_own_table(
+            data.without(*data.value.keys() - TableSpec.model_fields.keys()), kind
+        )
+        source = source.put("data", data.without(*TableSpec.model_fields).updated(Source(table)))
+    if isinstance(generate.value, Mapping) and "sample" in map(as_word, generate.value):
+        generate = generate.mapping("`generate`")
+        sample = generate.at("sample")
+        if not isinstance(sample.value, Mapping):
+            sample = Source({"csv": sample.value}, sample.places)
+        if "csv" in sample.value:
+            table = read_own_table(sample, kind)
+            source = source.put("generate", generate.put("sample", Source(table, sample.places)))
+    return source
+
+
+def _cases(generate: Source, kind: Kind) -> dict[str, Case]:
+    written = generate.value.get("case") or []
+    names = [as_word(name) for name in (written if isinstance(written, list) else [written])]
+    for name in names:
+        if name not in kind.cases:
+            raise generate.error(f"unknown case `{name}`", suggest(name, kind.cases), "case")
+    return {name: kind.cases[name] for name in names}
+
+
+def _asked(source: Source) -> dict[str, tuple[str | int, RuleSpec]]:
+    """Each asked name, with its key in `ask` and its own rules."""
+    ask = source.at("ask")
+    if ask.value is None:
+        return {}
+    if not ask.value:
+        raise ask.error("`ask` is empty", "name an answer, or remove the key")
+    if isinstance(ask.value, (list, tuple)):
+        if not all(isinstance(name, str) for name in ask.value):
+            remedy = "to set rules, write a mapping: `ask: {label: {marks: 2}}`"
+            raise ask.error("`ask` lists something that is not a name", remedy)
+        return {name: (index, _NO_RULES) for index, name in enumerate(ask.value)}
+    if not isinstance(ask.value, Mapping):
+        return {name.strip(): (0, _NO_RULES) for name in str(ask.value).split(",")}
+    asked: dict[str, tuple[str | int, RuleSpec]] = {}
+    for name in ask.value:
+        own = ask.at(name, {})
+        if not isinstance(own.value, Mapping):
+            own = Source({"marks": own.value}, own.places)
+        asked[name] = name, own.validate(RuleSpec)
+    return asked

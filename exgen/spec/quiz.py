@@ -1,0 +1,244 @@
+"""A quiz: sections of problems and pools. Wherever a quiz is taken, a single problem is too."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import Field
+
+from exgen.bank import bank_files
+from exgen.document import Block, Look
+from exgen.document.markdown import parse_markdown
+from exgen.errors import suggest
+from exgen.exact import exact_text
+from exgen.method import Model, Text
+from exgen.method.model import as_word
+from exgen.spec.problem import Problem
+from exgen.spec.rules import Marks
+from exgen.spec.soundness import check_problem, trial_data
+from exgen.spec.source import Source, read_yaml
+
+MAX_PROBLEMS = 200
+Spec = str | os.PathLike[str] | Mapping[str, Any]
+
+
+class _GroupSpec(Model):
+    instructions: str = Field("", max_length=20_000, description="Markdown, with $maths$.")
+    problems: tuple[Any, ...] = Field(
+        min_length=1, description="Spec paths, bank names, inline specs, pools and sections."
+    )
+    shuffle: bool = Field(False, description="Give each student the problems in another order.")
+
+
+class SectionSpec(_GroupSpec):
+    section: Text = Field(description="The section's heading.")
+
+
+class QuizSpec(_GroupSpec):
+    title: Text = Field("Quiz", description="Printed at the top of each sheet.")
+    course: Text | None = Field(None, description="Printed on every page.")
+    header: Text | None = Field(None, description="A further line, such as the date.")
+    logo: Text | None = Field(None, description="A PNG or JPEG file.")
+    paper: Literal["a4", "letter"] = Field("a4", description="The page size.")
+    templates: Text | None = Field(None, description="A folder of templates that override ours.")
+    formula_sheet: bool = Field(False, description="End each sheet with the formulas it needs.")
+    versions: int | None = Field(
+        None, ge=1, le=26, description="Share this many versions (A, B...) among the class."
+    )
+    repeats: bool = Field(False, description="Let students share a variant when too few exist.")
+    mode: Literal["assessed", "practice"] = Field(
+        "assessed", description="Practice sheets can be checked by the student at once."
+    )
+    tags: tuple[Text, ...] = Field((), description="Words to find it by.")
+    minutes: int | None = Field(None, ge=1, description="How long it takes by hand.")
+
+
+class PoolSpec(Model):
+    pick: int = Field(1, ge=1, description="How many each student gets.")
+    members: tuple[Any, ...] = Field(alias="from", min_length=1, description="The problems.")
+    marks: Marks | None = Field(None, description="For each. Default: those of the one worth most.")
+
+
+@dataclass(frozen=True)
+class Pool:
+    """`pick` of some problems, by index in `Quiz.problems`. A lone problem is a pool of one."""
+
+    members: tuple[int, ...]
+    pick: int = 1
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    instructions: tuple[Block, ...]
+    pools: tuple[Pool, ...]
+    shuffle: bool
+
+
+@dataclass(frozen=True)
+class Quiz:
+    spec: QuizSpec
+    instructions: tuple[Block, ...]
+    problems: tuple[Problem, ...]
+    sections: tuple[Section, ...]
+    look: Look
+    raw: Mapping[str, Any]
+    """The quiz with every problem written out, as a key file stores it."""
+
+    @property
+    def title(self) -> str:
+        return self.spec.title
+
+
+def load_problem(spec: Spec | Problem) -> Problem:
+    """A problem from a file, a bank name or a mapping."""
+    if isinstance(spec, Problem):
+        return spec
+    problem = Problem(_problem_source(_source_of(spec)))
+    check_problem(problem)
+    return problem
+
+
+def load_quiz(spec: Spec | Problem | Quiz) -> Quiz:
+    """A quiz, or a single problem as one, from a file, a bank name or a mapping."""
+    if isinstance(spec, Quiz):
+        return spec
+    quiz = restore_quiz(spec.source if isinstance(spec, Problem) else _source_of(spec))
+    for problem in quiz.problems:
+        check_problem(problem)
+    return quiz
+
+
+def restore_quiz(source: Source) -> Quiz:
+    """A quiz without the checks that draw numbers, as for one that has already been issued."""
+    source = source.mapping("a spec")
+    if "kind" in source.value or not source.value.keys() & {"problems", "instructions"}:
+        title = Problem(source := _problem_source(source)).title
+        places = {("problems", 0, *path): place for path, place in source.places.items()}
+        source = Source(
+            {"title": title, "problems": [source.value]},
+            {(): source.place(), ("problems",): source.place(), **places},
+        )
+    return _Assembly(source).quiz
+
+
+def _source_of(spec: Spec) -> Source:
+    return Source(spec) if isinstance(spec, Mapping) else _open(Source(os.fspath(spec)))
+
+
+def _open(reference: Source) -> Source:
+    """The file or bank entry that a path or name refers to."""
+    name = str(reference.value)
+    path = reference.folder() / name
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an over-long name)
+        bank = bank_files()
+        if (entry := name.removesuffix(".yaml").replace("_", "-").lower()) in bank:
+            return read_yaml(bank[entry])
+        remedy = suggest(entry, bank)
+        remedy = remedy if "did you" in remedy else "check the path, or see `exgen list`"
+        raise reference.error(f"no file or bank entry is named `{name}`", remedy)
+    return read_yaml(path)
+
+
+def _problem_source(source: Source) -> Source:
+    """The spec of an entry: a reference, a reference with keys to override, or the spec itself."""
+    if not isinstance(source.value, Mapping):
+        source = _open(source)
+    source = source.mapping("a problem")
+    if "problem" in source.value:
+        base, changes = _open(source.at("problem")).mapping("a problem"), source.without("problem")
+        if "settings" in changes.value:
+            own = changes.at("settings", {}).mapping("`settings`")
+            changes = changes.put(
+                "settings", base.at("settings", {}).mapping("`settings`").updated(own)
+            )
+        if changes.value.keys() & {"data", "generate"}:
+            base = base.without("data", "generate")
+        source = base.updated(changes)
+    if "problems" in source.value:
+        raise source.error(
+            "this is a quiz, where one problem is needed", "name one of its problems"
+        )
+    return source
+
+
+def _has(entry: Source, *keys: str) -> bool:
+    return isinstance(entry.value, Mapping) and any(as_word(key) in keys for key in entry.value)
+
+
+class _Assembly:
+    """Walks a quiz's entries, collecting its problems and writing each one out in `raw`."""
+
+    def __init__(self, source: Source) -> None:
+        spec = source.validate(QuizSpec)
+        self._problems: list[Problem] = []
+        sections: list[Section] = []
+        entries = []
+        for entry in _entries(source, "problems"):
+            if _has(entry, "section", "problems"):
+                own = (entry := entry.mapping("a section")).validate(SectionSpec)
+                pools, raws = zip(*map(self._pool, _entries(entry, "problems")), strict=True)
+                shuffle = own.shuffle if "shuffle" in own.model_fields_set else spec.shuffle
+                sections.append(Section(own.section, _instructions(entry, own), pools, shuffle))
+                entries.append({**entry.value, "problems": list(raws)})
+                continue
+            pool, raw = self._pool(entry)
+            earlier = sections.pop().pools if sections and not sections[-1].title else ()
+            sections.append(Section("", (), (*earlier, pool), spec.shuffle))
+            entries.append(raw)
+        logo, templates = (name and source.folder() / name for name in (spec.logo, spec.templates))
+        look = Look(
+            spec.course or "", spec.header or "", logo or None, spec.paper, templates or None
+        )
+        written_out = {**source.value, "problems": entries}
+        self.quiz = Quiz(
+            spec,
+            _instructions(source, spec),
+            tuple(self._problems),
+            tuple(sections),
+            look,
+            written_out,
+        )
+
+    def _add(self, problem: Problem) -> int:
+        if len(self._problems) == MAX_PROBLEMS:
+            raise problem.source.error(f"the quiz has over {MAX_PROBLEMS} problems", "split it")
+        self._problems.append(problem)
+        return len(self._problems) - 1
+
+    def _pool(self, entry: Source) -> tuple[Pool, Any]:
+        if not _has(entry, "pick", "from"):
+            problem = Problem(_problem_source(entry))
+            return Pool((self._add(problem),)), problem.raw
+        spec = (entry := entry.mapping("a pool")).validate(PoolSpec)
+        if spec.pick > len(spec.members):
+            cause = f"the pool picks {spec.pick} of {len(spec.members)} problems"
+            raise entry.error(cause, "lower `pick` or add problems", "pick")
+        members = [Problem(_problem_source(member)) for member in _entries(entry, "from")]
+        # Whatever a student draws, the sheet's total is the same.
+        marks = spec.marks
+        if marks is None:
+            marks = max(p.setup(0, trial_data(p)).marks for p in members)
+        share = Source({"marks": exact_text(marks)})
+        members = [p if p.spec.marks == 0 else Problem(p.source.updated(share)) for p in members]
+        raw = {"pick": spec.pick, "from": [p.raw for p in members], **share.value}
+        return Pool(tuple(map(self._add, members)), spec.pick), raw
+
+
+def _entries(source: Source, key: str) -> list[Source]:
+    listed = source.at(key)
+    if len(listed.value) > MAX_PROBLEMS:
+        raise listed.error(f"the list has over {MAX_PROBLEMS} entries", "split the quiz")
+    return [listed.at(index, {}) for index in range(len(listed.value))]
+
+
+def _instructions(source: Source, spec: _GroupSpec) -> tuple[Block, ...]:
+    try:
+        return parse_markdown(spec.instructions)
+    except ValueError as error:
+        raise source.error(
+            f"the instructions cannot be written ({error})", "correct them", "instructions"
+        ) from None

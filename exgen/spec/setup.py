@@ -1,0 +1,102 @@
+"""A problem under one choice of its settings: the steps in force and the parts asked."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from itertools import product
+from typing import Any, NamedTuple
+
+from exgen.exact import Rational, round_to
+from exgen.method import AnswerType, Mistake, Numeric, Path, Plan, Row, Rows, Step
+from exgen.method.work import Rounder
+from exgen.spec.rules import Rule
+
+
+class Cell(NamedTuple):
+    name: str
+    """Such as `distances.3` or `votes.Pass`."""
+    path: Path
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    name: str
+    step: Step
+    answer: AnswerType
+    rule: Rule
+    rests_on_rounding: bool
+    """Whether an earlier step is rounded when the work is done by hand."""
+
+    def cells(self, data: Any, settings: Any) -> tuple[Cell, ...]:
+        axes = tuple(
+            [
+                tuple(axis.labels(data, settings))
+                if axis.keyed
+                else len(axis.labels(data, settings))
+                for axis in self.step.over
+            ]
+        )
+        return _cells(self.name, axes, self.step.triangle)
+
+    def same(self, a: Any, b: Any) -> bool:
+        """Whether two values of a cell that is marked exactly are the same answer."""
+        is_set = not (isinstance(self.answer, Rows) and self.answer.ordered)
+        if is_set and isinstance(a, tuple) and isinstance(b, tuple):
+            return set(a) == set(b)
+        return bool(a == b)
+
+
+def cell_name(part: str, path: Path) -> str:
+    return ".".join((part, *(str(key + 1) if isinstance(key, int) else key for key in path)))
+
+
+@lru_cache(maxsize=512)
+def _cells(name: str, axes: tuple[int | tuple[str, ...], ...], triangle: bool) -> tuple[Cell, ...]:
+    paths: Any = product(*(range(axis) if isinstance(axis, int) else axis for axis in axes))
+    return tuple(
+        Cell(cell_name(name, path), path) for path in paths if not triangle or path[1] < path[0]
+    )
+
+
+class Setup:
+    def __init__(self, plan: Plan, rules: Mapping[str, Rule]) -> None:
+        self.plan = plan
+        self.parts = tuple(
+            Part(
+                name,
+                step,
+                plan.answers[name],
+                rules[name],
+                bool(plan.ancestors[name] & plan.rounded),
+            )
+            for name, step in plan.steps.items()
+            if name in rules
+        )
+        self.marks: Rational = sum(part.rule.marks for part in self.parts)
+        needed = frozenset(rules).union(*(plan.ancestors[name] for name in rules))
+        self.steps = tuple(step for name, step in plan.steps.items() if name in needed)
+        """The asked steps and all that they rest on, in order."""
+        self._rounders: dict[tuple[int, bool], dict[str, Rounder]] = {}
+
+    def rounders(self, places: int, as_printed: bool = False) -> Mapping[str, Rounder]:
+        """Hand rounding: every step to `places` or, `as_printed`, asked ones as the sheet asks."""
+        if (places, as_printed) not in self._rounders:
+            rounders: dict[str, Rounder] = dict.fromkeys(
+                self.plan.rounded, partial(round_to, places=places)
+            )
+            for part in self.parts if as_printed else ():
+                if part.name in rounders and part.rule.form != "exact":
+                    rounders[part.name] = part.rule.round
+            self._rounders[places, as_printed] = rounders
+        return self._rounders[places, as_printed]
+
+    @cached_property
+    def reach(self) -> Mapping[Mistake, tuple[Part, ...]]:
+        """For each mistake in force, the parts in which it could be recognised."""
+        diagnosed = [part for part in self.parts if isinstance(part.answer, (Numeric, Row, Rows))]
+        return {
+            mistake: tuple(part for part in diagnosed if self.plan.reaches(mistake, part.name))
+            for mistake in self.plan.mistakes
+        }

@@ -1,0 +1,67 @@
+"""Checks that need a problem's data: made when a spec is loaded, before any variant is issued."""
+
+from exgen.exact import Fraction, Special, plain
+from exgen.method import Data, Draw, Label, Numeric, Unusable, Work, cell_at
+from exgen.spec.problem import Problem
+from exgen.spec.setup import Part
+
+_TRIAL_DRAWS = 2000
+
+
+def trial_data(problem: Problem, option: int = 0) -> Data:
+    """The fixed data, or a draw that is usable though perhaps not fair."""
+    stream = Draw("trial", cases=tuple(problem.cases))
+    for _ in range(_TRIAL_DRAWS if problem.data is None else 1):
+        try:
+            return problem.candidate(stream, option)
+        except Unusable as unusable:
+            last = unusable
+    raise problem.error(last)
+
+
+def check_problem(problem: Problem) -> None:
+    for option, settings in enumerate(problem.settings):
+        data = trial_data(problem, option)
+        setup = problem.setup(option, data)
+        problem.story(data, settings)
+        for answer in setup.plan.answers.values():
+            if isinstance(answer, Label):
+                _check_label(problem, answer, data, option)
+        for part in setup.parts:
+            if not part.cells(data, settings):
+                raise problem.source.error(f"`{part.name}` has no cells", "add rows", "data")
+            if isinstance(part.answer, Numeric) and part.rule.form != "exact":
+                _check_precision(problem, part, Work(setup.plan, data))
+
+
+def _check_label(problem: Problem, answer: Label, data: Data, option: int) -> None:
+    names = {str(name).casefold() for name in answer.options(data, problem.settings[option])}
+    for special in answer.specials:
+        if special.value in names:
+            cause = f"a class is named `{special}`, which is also an answer this problem can give"
+            raise problem.error(Unusable(cause, "rename the class", ("data", "labels")))
+
+
+def _check_precision(problem: Problem, part: Part, key: Work) -> None:
+    """The printed answer must pass its own tolerance."""
+    rule = part.rule
+    if rule.tolerance is None or rule.count:
+        return
+    if problem.data is None:
+        size, relative = rule.tolerance
+        # With a tolerance of 0, or a relative one, the fairness rules redraw instead.
+        fails = not (relative or rule.significant_figures) and 0 < size < Fraction(
+            5, 10 ** (rule.decimals + 1)
+        )
+        example = ""
+    else:
+        values = (
+            cell_at(key[part.name], cell.path) for cell in part.cells(key["data"], key["settings"])
+        )
+        missed = [
+            v for v in values if not isinstance(v, Special) and not rule.accepts(rule.round(v), v)
+        ]
+        fails, example = bool(missed), f" ({plain(rule.round(missed[0]))})" if missed else ""
+    if fails:
+        cause = f"the printed answer to `{part.name}`{example} would fail its own tolerance"
+        raise problem.source.error(cause, "widen `tolerance` or raise `decimals`", "tolerance")

@@ -1,0 +1,162 @@
+"""Drawing until a variant is fair."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import lru_cache
+from time import process_time
+
+from exgen.method import Data, Draw, Mistake, Unusable
+from exgen.spec import Problem, Setup
+from exgen.variants import fairness
+from exgen.variants.choices import draw_choices
+from exgen.variants.variant import Variant
+
+MAX_DRAWS = 10_000
+MAX_SECONDS = 4
+# Working keeps two places more than the answers, and further ones if that is not safe.
+_LEAST_EXTRA = 2
+_PRECISIONS_TRIED = {"drawn": 4, "fixed": 40}
+_PILOT_VARIANTS = 60
+_PILOT_DRAWS = 1500
+_PILOT_LEAST = 4
+
+_REMEDIES = {
+    "well posed": "widen the features' ranges or change the settings",
+    "case": "widen the features' ranges, change the settings or drop the case",
+    "not guessable": "let the classes overlap, or change the settings",
+    "safe by hand": "raise `decimals` or `working_decimals`, or widen `tolerance`",
+    "telling": "widen the features' ranges, or ask for earlier steps too",
+}
+
+
+def draw_variant(problem: Problem, *names: object, tally: Counter[str] | None = None) -> Variant:
+    """The variant that `names`, such as a seed and a student, always get.
+
+    `tally` counts why draws were rejected.
+    """
+    stream = Draw(problem.identity, *names, cases=tuple(problem.cases))
+    # Settings are chosen once, or those that are easier to satisfy would come up more often.
+    option = stream.integer(0, len(problem.settings) - 1) if problem.settings[1:] else 0
+    variant = (
+        fixed_variant(problem, option) if problem.data else _fair(problem, option, stream, tally)
+    )
+    choices = draw_choices(variant, stream)
+    return replace(variant, choices=choices) if choices else variant
+
+
+@lru_cache(maxsize=256)
+def fixed_variant(problem: Problem, option: int) -> Variant:
+    assert problem.data is not None
+    variant = _first_precision(problem, option, problem.data)
+    return _safe_precision(variant, "fixed") or variant
+
+
+def _first_precision(problem: Problem, option: int, data: Data) -> Variant:
+    places = problem.spec.working_decimals
+    if places is None:
+        rules = [part.rule for part in problem.setup(option, data).parts]
+        places = max(rule.significant_figures or rule.decimals for rule in rules) + _LEAST_EXTRA
+    return Variant(problem, option, data, places)
+
+
+def _safe_precision(variant: Variant, origin: str) -> Variant | None:
+    """The variant with the fewest working decimals that are safe, unless the spec fixes them."""
+    first = variant.working_decimals
+    tries = 1 if variant.problem.spec.working_decimals is not None else _PRECISIONS_TRIED[origin]
+    for places in range(first, first + tries):
+        if fairness.survives_rounding(variant, places):
+            return variant if places == first else replace(variant, working_decimals=places)
+    return None
+
+
+def _sound(problem: Problem, option: int, stream: Draw, balanced: bool) -> Variant | str:
+    """One draw that meets every rule but `telling`, or the objection to it."""
+    try:
+        data = problem.candidate(stream, option)
+    except Unusable as unusable:
+        return f"well posed: {unusable.cause}"
+    allowed = fairness.allowances(problem)
+    variant = _first_precision(problem, option, data)
+    if objection := fairness.well_posed(variant, allowed):
+        return objection
+    if (
+        balanced
+        and "balance" not in allowed
+        and (objection := fairness.not_guessable(variant, stream))
+    ):
+        return objection
+    if not (safe := _safe_precision(variant, "drawn")):
+        return "safe by hand: rounded working misses the tolerance"
+    return fairness.safe_as_printed(safe, allowed) or safe
+
+
+def _fair(problem: Problem, option: int, stream: Draw, tally: Counter[str] | None) -> Variant:
+    objections: Counter[str] = Counter()
+    deadline = None
+    for attempt in range(MAX_DRAWS):
+        outcome = _sound(problem, option, stream, balanced=True)
+        if isinstance(outcome, Variant):
+            if not (hidden := _untold(outcome)):
+                if tally is not None:
+                    tally += objections
+                return outcome
+            outcome = f"telling: the mistake `{hidden}` would not show"
+        objections[outcome] += 1
+        # The clock starts late and only ever ends in an error, so it cannot change a variant.
+        if attempt >= 200 and process_time() > (
+            deadline := deadline or process_time() + MAX_SECONDS
+        ):
+            break
+    objection, count = objections.most_common(1)[0]
+    rule, _, detail = objection.partition(": ")
+    cause = (
+        f"no fair variant of “{problem.title}” in {objections.total():,} draws; "
+        f"the rule “{rule}” rejected {count / objections.total():.0%} of them ({detail})"
+    )
+    raise problem.source.error(cause, _REMEDIES[rule], "generate")
+
+
+@lru_cache(maxsize=512)
+def _demanding(setup: Setup) -> tuple[Mistake, ...]:
+    return tuple(
+        mistake for mistake, parts in setup.reach.items() if parts and not mistake.situational
+    )
+
+
+def _untold(variant: Variant) -> str | None:
+    """The code of a mistake that should show in this variant but does not."""
+    if "telling" in fairness.allowances(variant.problem):
+        return None
+    mistakes = _demanding(variant.setup)
+    told = fairness.telling(variant, mistakes)
+    if len(told) == len(mistakes):
+        return None
+    required = _showable(variant.problem, variant.option)
+    return next((mistake.code for mistake in required if mistake not in told), None)
+
+
+@lru_cache(maxsize=512)
+def _showable(problem: Problem, option: int) -> tuple[Mistake, ...]:
+    """The mistakes that the asked parts can show together, found by a pilot with its own seed.
+
+    With only the neighbours asked, say, no draw can show a missing square root.
+    """
+    stream = Draw(problem.identity, "pilot", cases=tuple(problem.cases))
+    pilot: list[set[Mistake]] = []
+    mistakes: tuple[Mistake, ...] = ()
+    for _ in range(_PILOT_DRAWS):
+        variant = _sound(problem, option, stream, balanced=False)
+        if isinstance(variant, Variant):
+            mistakes = _demanding(variant.setup)
+            pilot.append(fairness.telling(variant, mistakes))
+            if sum(len(told) == len(mistakes) for told in pilot) == _PILOT_LEAST:
+                return mistakes
+            if len(pilot) == _PILOT_VARIANTS:
+                break
+    required = []
+    for mistake in sorted(mistakes, key=lambda m: -sum(m in told for told in pilot)):
+        showing = [told for told in pilot if mistake in told]
+        if len(showing) >= _PILOT_LEAST:
+            pilot = showing
+            required.append(mistake)
+    return tuple(required)

@@ -1,0 +1,133 @@
+"""The rules that a drawn variant must meet. Each names its objection, or has none."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from exgen.exact import UNDEFINED, Special
+from exgen.method import Draw, Mistake, Numeric, Rows, Work, cell_at
+from exgen.spec import Part, Problem
+from exgen.variants.variant import Variant
+
+Objection = str | None
+
+
+def allowances(problem: Problem) -> frozenset[str]:
+    return frozenset(code for case in problem.cases.values() for code in case.allows)
+
+
+def _ill_posed(variant: Variant, work: Work, allowed: Collection[str]) -> Objection:
+    for step in variant.setup.steps:
+        for check in step.checks:
+            if (
+                check.code not in allowed
+                and work[step.name] is not UNDEFINED
+                and work.call(check.recipe)
+            ):
+                return check.problem
+    return None
+
+
+def _has_undefined(value: Any) -> bool:
+    if isinstance(value, (tuple, dict)):
+        return any(map(_has_undefined, value.values() if isinstance(value, dict) else value))
+    return value is UNDEFINED
+
+
+def well_posed(variant: Variant, allowed: Collection[str]) -> Objection:
+    key = variant.key
+    if "undefined" not in allowed:
+        for part in variant.setup.parts:
+            if _has_undefined(key[part.name]):
+                return f"well posed: `{part.name}` is undefined"
+    if problem := _ill_posed(variant, key, allowed):
+        return f"well posed: {problem}"
+    for name, case in variant.problem.cases.items():
+        if not case.holds(key):
+            return f"case: `{name}` does not hold"
+    return None
+
+
+def not_guessable(variant: Variant, stream: Draw) -> Objection:
+    """Each variant aims at one value of its balanced answer, so over many they are even."""
+    for part in variant.setup.parts:
+        if part.step.balance:
+            aim = stream.aim(list(part.step.balance(variant.data, variant.settings)))
+            return (
+                None
+                if variant.key[part.name] == aim
+                else f"not guessable: `{part.name}` is seldom `{aim}`"
+            )
+    return None
+
+
+def _is_number(part: Part, *values: Any) -> bool:
+    return isinstance(part.answer, Numeric) and not any(
+        value is None or isinstance(value, Special) for value in values
+    )
+
+
+def survives_rounding(variant: Variant, places: int) -> bool:
+    """Whether working to `places` gives answers that are accepted."""
+    replay = variant.key.but(rounders=variant.setup.rounders(places))
+    for part in variant.setup.parts:
+        if part.rests_on_rounding and part.rule.form != "exact":
+            worked, rule = replay.unrounded(part.name), part.rule
+            for cell, right in zip(variant.cells[part.name], variant.values(part), strict=True):
+                got = cell_at(worked, cell.path)
+                if not (
+                    rule.accepts(rule.round(got), right)
+                    if _is_number(part, got, right)
+                    else part.same(got, right)
+                ):
+                    return False
+    return True
+
+
+def safe_as_printed(variant: Variant, allowed: Collection[str]) -> Objection:
+    """The printed answers pass, and a student who goes on from them meets no tie or upset."""
+    setup, key = variant.setup, variant.key
+    for part in setup.parts:
+        rule = part.rule
+        if rule.tolerance and rule.form != "exact":
+            for value in variant.values(part):
+                if _is_number(part, value) and not rule.accepts(rule.round(value), value):
+                    return f"safe by hand: the printed `{part.name}` misses its tolerance"
+    replay = variant.by_hand(as_printed=True)
+    for step in setup.steps:
+        answer = setup.plan.answers.get(step.name)
+        if answer and not isinstance(answer, Numeric):
+            got, right = replay[step.name], key[step.name]
+            is_set = isinstance(answer, Rows) and not answer.ordered and isinstance(got, tuple)
+            if (set(got) != set(right)) if is_set else got != right:
+                return f"safe by hand: rounding changes `{step.name}`"
+    if problem := _ill_posed(variant, replay, allowed):
+        return f"safe by hand: once rounded, {problem}"
+    return None
+
+
+def differ(part: Part, mistaken: Iterable[Any], other: Iterable[Any]) -> bool:
+    """Whether some cell shows a mistake beyond tolerance."""
+    for a, b in zip(mistaken, other, strict=True):
+        if a is None or a is UNDEFINED:
+            continue
+        if part.rule.tells_apart(a, b) if _is_number(part, a, b) else not part.same(a, b):
+            return True
+    return False
+
+
+def telling(variant: Variant, mistakes: Iterable[Mistake]) -> set[Mistake]:
+    """Those of the mistakes that change an asked answer, each in a way of its own."""
+    signs: dict[Part, list[tuple[Mistake, list[Any]]]] = {}
+    right = {part: variant.values(part) for part in variant.setup.parts}
+    for mistake in mistakes:
+        work = variant.key.but([mistake])
+        for part in variant.setup.reach[mistake]:
+            if differ(part, values := variant.values(part, work), right[part]):
+                signs.setdefault(part, []).append((mistake, values))
+                break
+    return {
+        mistake
+        for part, seen in signs.items()
+        for mistake, values in seen
+        if all(other.code == mistake.code or differ(part, values, theirs) for other, theirs in seen)
+    }

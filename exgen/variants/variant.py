@@ -1,0 +1,151 @@
+"""One student's version of a problem."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from string import ascii_uppercase
+from typing import Any, NamedTuple
+
+from exgen.exact import Fraction, Real, Special, exact_text, places_of, plain
+from exgen.method import Data, Numeric, Settings, Work, cell_at, map_cells
+from exgen.spec import Cell, Part, Problem, Setup
+
+
+class Choice(NamedTuple):
+    """One option of a number asked as multiple choice."""
+
+    cells: tuple[str, ...]
+    right: bool = False
+    mistake: str | None = None
+    feedback: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Variant:
+    problem: Problem
+    option: int
+    """Which of the problem's choices of settings."""
+    data: Data
+    working_decimals: int
+    choices: Mapping[str, tuple[Choice, ...]] = field(default_factory=dict)
+
+    @property
+    def settings(self) -> Settings:
+        return self.problem.settings[self.option]
+
+    @cached_property
+    def setup(self) -> Setup:
+        return self.problem.setup(self.option, self.data)
+
+    @cached_property
+    def key(self) -> Work:
+        """The exact value of any step, by name."""
+        return Work(self.setup.plan, self.data)
+
+    @cached_property
+    def cells(self) -> Mapping[str, tuple[Cell, ...]]:
+        """The cells of each asked part."""
+        return {part.name: part.cells(self.data, self.settings) for part in self.setup.parts}
+
+    @cached_property
+    def boxes(self) -> tuple[str, ...]:
+        """The name of every answer box. A multiple-choice part has one, however many cells."""
+        return tuple(
+            box
+            for name, cells in self.cells.items()
+            for box in ([name] if name in self.choices else [cell.name for cell in cells])
+        )
+
+    def by_hand(self, as_printed: bool = False) -> Work:
+        """The work of a student who rounds each step as the sheet says."""
+        return self.key.but(rounders=self.setup.rounders(self.working_decimals, as_printed))
+
+    def values(self, part: Part, work: Work | None = None) -> list[Any]:
+        """A part's value in each of its cells."""
+        value = (work or self.key)[part.name]
+        return [cell_at(value, cell.path) for cell in self.cells[part.name]]
+
+    def printed_key(self) -> dict[str, str]:
+        """What to write in each box for full marks."""
+        answers = {}
+        for part in self.setup.parts:
+            if options := self.choices.get(part.name):
+                answers[part.name] = ascii_uppercase[[o.right for o in options].index(True)]
+                continue
+            for cell, value in zip(self.cells[part.name], self.values(part), strict=True):
+                answers[cell.name] = answer_text(part, value)
+        return answers
+
+    def to_record(self) -> dict[str, Any]:
+        """Plain JSON from which `from_record` restores it without drawing."""
+        record: dict[str, Any] = {"working_decimals": self.working_decimals}
+        if picks := self.problem.picks[self.option]:
+            record["settings"] = picks
+        if self.problem.data is None:
+            record["data"] = _dump(self.data)
+        if self.choices:
+            record["choices"] = {
+                name: [o._asdict() for o in options] for name, options in self.choices.items()
+            }
+        return record
+
+    @classmethod
+    def from_record(cls, problem: Problem, record: Mapping[str, Any]) -> Variant:
+        choices = {
+            name: tuple(Choice(**{**o, "cells": tuple(o["cells"])}) for o in options)
+            for name, options in record.get("choices", {}).items()
+        }
+        return cls(
+            problem,
+            problem.picks.index(record.get("settings", {})),
+            problem.data or problem.kind.data.model_validate(record["data"]),
+            record["working_decimals"],
+            choices,
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        """Every answer of the kind, asked or not, as `solve --json` prints them."""
+        plan = self.setup.plan
+
+        def answers(write: Any) -> dict[str, Any]:
+            return {
+                name: map_cells(self.key[name], len(plan.steps[name].over), write)
+                for name in plan.answers
+            }
+
+        return {
+            "kind": self.problem.kind_name,
+            "settings": _dump(self.settings),
+            "data": _dump(self.data),
+            "answers": answers(_json_value),
+            "exact": answers(_exact_value),
+        }
+
+
+def _dump(model: Data | Settings) -> dict[str, Any]:
+    return model.model_dump(mode="json", exclude_none=True, by_alias=True)
+
+
+def _json_value(value: Any) -> Any:
+    if isinstance(value, (Fraction, Real)):
+        return int(value) if places_of(value) == 0 else float(value)  # type: ignore[arg-type]
+    return str(value) if isinstance(value, Special) else value
+
+
+def _exact_value(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return list(map(str, value))
+    return exact_text(value) if isinstance(value, Real) else str(value)
+
+
+def answer_text(part: Part, value: Any) -> str:
+    """One cell as the key prints it, and as a student might type it."""
+    if isinstance(value, tuple):
+        return ", ".join(map(str, value)) or "none"
+    if isinstance(value, Special) or not isinstance(part.answer, Numeric):
+        return str(value)
+    if part.rule.form == "exact":
+        return exact_text(value)
+    return plain(value, part.rule.places(value))

@@ -1,0 +1,203 @@
+"""A variant's question, answer boxes and worked solution, as content for any format."""
+
+from collections.abc import Iterable, Iterator
+from string import ascii_lowercase
+from typing import Any
+
+from exgen.document import (
+    Block,
+    Equation,
+    Field,
+    Figure,
+    Grid,
+    Heading,
+    Inline,
+    Math,
+    Paragraph,
+    PartText,
+    QuestionText,
+    Strong,
+    text,
+)
+from exgen.exact import Number, Special, exact_tex, plain
+from exgen.method import Label, Numeric, Options, Rows, Show, Step
+from exgen.spec import Part, Rule
+from exgen.variants.variant import Choice, Variant, answer_text
+
+_MOST_WORKING_LINES = 8
+
+
+def marks_text(marks: Number) -> str:
+    return plain(marks, 2)
+
+
+def question_text(variant: Variant, number: int = 1, *, solved: bool = False) -> QuestionText:
+    """Unless `solved`, it is made without looking at any answer."""
+    return QuestionText(
+        number,
+        variant.problem.title,
+        marks_text(variant.setup.marks),
+        question_body(variant),
+        tuple(_part_text(variant, part, solved) for part in variant.setup.parts),
+        solution(variant) if solved else (),
+    )
+
+
+def question_body(variant: Variant) -> tuple[Block, ...]:
+    problem, data, settings = variant.problem, variant.data, variant.settings
+    blocks = (*problem.story(data, settings), *problem.kind.question(data, settings))
+    precision = _precision_note(variant)
+    return _kept(variant, (*blocks, Paragraph(precision)) if precision else blocks)
+
+
+def _kept(variant: Variant, blocks: Iterable[Block]) -> tuple[Block, ...]:
+    figures = variant.problem.spec.figure
+    return tuple(block for block in blocks if figures or not isinstance(block, Figure))
+
+
+def _places(count: int, unit: str = "decimal place") -> str:
+    return f"{count} {unit}{'s' * (count != 1)}"
+
+
+def _precision(rule: Rule) -> str:
+    if rule.form == "exact":
+        return "exactly, as fractions or surds"
+    if rule.significant_figures:
+        wanted = "to " + _places(rule.significant_figures, "significant figure")
+    else:
+        wanted = "to " + (_places(rule.decimals) if rule.decimals else "the nearest whole number")
+    return f"as decimals, {wanted}" if rule.form == "decimal" else wanted
+
+
+def _precisions(variant: Variant) -> dict[str, str]:
+    rounded = variant.setup.plan.rounded
+    return {
+        p.name: _precision(p.rule)
+        for p in variant.setup.parts
+        if p.name in rounded and not p.rule.choices
+    }
+
+
+def _precision_note(variant: Variant) -> str:
+    setup = variant.setup
+    wanted = set(_precisions(variant).values())
+    sentences = [f"Give numbers {wanted.pop()}."] if len(wanted) == 1 else []
+    if any(
+        p.rule.form != "exact" and (p.rests_on_rounding or p.name in setup.plan.rounded)
+        for p in setup.parts
+    ):
+        sentences.append(f"Keep {_places(variant.working_decimals)} in your working.")
+    return " ".join(sentences)
+
+
+def _resolved(variant: Variant, wording: Any) -> Any:
+    return wording(variant.data, variant.settings) if callable(wording) else wording
+
+
+def _letter(variant: Variant, part: Part) -> str:
+    index = variant.setup.parts.index(part)
+    return ascii_lowercase[index % 26] * (1 + index // 26)
+
+
+def _prompt(variant: Variant, part: Part) -> Inline:
+    prompt: Inline = part.step.prompt or f"Find the {part.step.title.lower()}."  # type: ignore[assignment]
+    prompt = text(prompt) if isinstance(prompt, str) else _resolved(variant, prompt)
+    precisions = _precisions(variant)
+    if part.name in precisions and len(set(precisions.values())) > 1:
+        return prompt, f" Give numbers {precisions[part.name]}."
+    return prompt
+
+
+def answer_inline(part: Part, value: Any) -> Inline:
+    """One cell's value, typeset."""
+    if isinstance(value, Special) or not isinstance(part.answer, Numeric):
+        return answer_text(part, value)
+    return Math(exact_tex(value) if part.rule.form == "exact" else answer_text(part, value))
+
+
+def _option_text(variant: Variant, part: Part, choice: Choice) -> str:
+    rows: dict[Any, list[str]] = {}
+    for cell, written in zip(variant.cells[part.name], choice.cells, strict=True):
+        label = f"{cell.path[-1]}: " if cell.path and isinstance(cell.path[-1], str) else ""
+        rows.setdefault(cell.path[:-1], []).append(label + written.replace("-", "−"))
+    if len(rows) == 1:
+        return ", ".join(*rows.values())
+    return "; ".join(
+        (f"{start[0]}: " if isinstance(start[0], str) else "") + f"({', '.join(row)})"
+        for start, row in rows.items()
+    )
+
+
+def _part_text(variant: Variant, part: Part, solved: bool) -> PartText:
+    options: tuple[Inline, ...] = ()
+    if choices := variant.choices.get(part.name):
+        options = tuple(_option_text(variant, part, choice) for choice in choices)
+        grid = Grid(((Field(part.name, variant.printed_key()[part.name] if solved else None),),))
+    else:
+        if isinstance(part.answer, Options) and part.answer.texts:
+            options = tuple(part.answer.texts(variant.data, variant.settings))
+        grid = _grid(variant, part, solved)
+    cells = len(variant.cells[part.name])
+    lines = (
+        0
+        if isinstance(part.answer, (Label, Options, Rows))
+        else min(2 + cells, _MOST_WORKING_LINES)
+    )
+    prompt, marks = _prompt(variant, part), marks_text(part.rule.marks)
+    return PartText(part.name, _letter(variant, part), prompt, marks, grid, options, lines)
+
+
+def _grid(variant: Variant, part: Part, solved: bool) -> Grid:
+    cells = variant.cells[part.name]
+    answers = (
+        [answer_inline(part, v) for v in variant.values(part)] if solved else [None] * len(cells)
+    )
+    fields = [Field(cell.name, answer) for cell, answer in zip(cells, answers, strict=True)]
+    labels = [tuple(axis.labels(variant.data, variant.settings)) for axis in part.step.over]
+    if len(labels) < 2:
+        return Grid((tuple(fields),), *labels)
+    rows, columns = (labels[0][1:], labels[1][:-1]) if part.step.triangle else labels
+    grouped: dict[Any, list[Field]] = {}
+    for cell, field in zip(cells, fields, strict=True):
+        grouped.setdefault(cell.path[0], []).append(field)
+    padded = tuple((*row, *[None] * (len(columns) - len(row))) for row in grouped.values())
+    return Grid(padded, columns, rows)
+
+
+def step_working(variant: Variant, step: Step, *, with_formula: bool = True) -> tuple[Block, ...]:
+    """One step of the worked solution, under its heading; nothing if it explains nothing."""
+    if not step.explanation:
+        return ()
+    part = next((part for part in variant.setup.parts if part.step is step), None)
+    show = Show(variant.working_decimals, part.rule.places if part else None)
+    function, needs = step.explanation
+    blocks = function(*(show if need == "show" else variant.key[need] for need in needs))
+    formula = _resolved(variant, step.formula) if with_formula else ""
+    heading = Heading(f"({_letter(variant, part)}) {step.title}" if part else step.title)
+    return _kept(variant, (heading, *([Equation(formula)] if formula else []), *blocks))
+
+
+def solution(variant: Variant) -> tuple[Block, ...]:
+    blocks: list[Block] = []
+    formula = None
+    for step in variant.setup.steps:
+        blocks += step_working(variant, step, with_formula=step.formula != formula)
+        formula = step.formula
+    return tuple(blocks)
+
+
+def formulas(variant: Variant, part: Part | None = None) -> Iterator[tuple[str, str]]:
+    """The title and TeX of each formula that the question, or one part of it, needs."""
+    ancestors = variant.setup.plan.ancestors
+    for step in variant.setup.steps:
+        needed = part is None or step is part.step or step.name in ancestors[part.name]
+        if needed and (formula := _resolved(variant, step.formula)):
+            yield step.title, formula
+
+
+def formula_sheet(variants: Iterable[Variant]) -> tuple[Block, ...]:
+    titles = {formula: title for variant in variants for title, formula in formulas(variant)}
+    return tuple(
+        Paragraph((Strong(f"{title}: "), Math(rf"\displaystyle {formula}")))
+        for formula, title in titles.items()
+    )
