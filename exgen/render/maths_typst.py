@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 _SELECTORS = re.compile("[\ufe00-\ufe0f]")
 # Only a number that TeX reads whole: not the 12 of `\frac12`.
 _NUMBER = re.compile(
-    r"(?:(?<=[-+=({])|(?<=[-+=,] )|(?<=,\\ )|(?<=\\approx )|(?<=\\times ))([0-9]+(?:\.[0-9]+)?)(?![.0-9])"
+    r"(?:(?<=[-+=({])|(?<=[-+=,] )|(?<=,\\ )|(?<=\\approx )|(?<=\\times ))"
+    r"([0-9]+(?:\.[0-9]+)?)(?![.0-9])"
 )
 _STAND_IN = 987_000_000
 _FENCES = frozenset(f"()[]{{}}|‖⟨⟩⌊⌋⌈⌉{NO_FENCE}")
