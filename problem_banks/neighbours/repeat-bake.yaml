@@ -1,0 +1,16 @@
+kind: knn_regression
+title: A bake we have seen before
+story: >
+  A baker records the grams of yeast, the hours of proving and the height of each loaf in
+  millimetres. Predict the height of loaf $Q$, and take care with the weights.
+tags: [knn, regression, weights, ties]
+difficulty: medium
+minutes: 8
+settings: {k: 3, weights: inverse}
+generate:
+  case: exact_match
+  rows: 5
+  features:
+    - {name: Yeast, min: 3, max: 10}
+    - {name: Proving, min: 1, max: 6}
+  target: {name: Height, min: 80, max: 140}
