@@ -83,7 +83,7 @@ def _limits(scale: Scale | None, loose: list[float], flush: list[float], tight: 
 
 def _widened(span: Span, other: Span, scale: Scale | None) -> Span:
     """With equal units, a span far shorter than the other would leave a sliver of a plot."""
-    extra = (_length(other) * 0.35 - _length(span)) / 2
+    extra = (_length(other) * 0.6 - _length(span)) / 2
     return span if extra <= 0 or (scale and scale.limits) else (span[0] - extra, span[1] + extra)
 
 

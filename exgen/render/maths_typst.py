@@ -151,8 +151,9 @@ def _scripted(node: Element) -> str:
     if node.tag.startswith(("munder", "mover")) and node[0].text not in ("∑", "∏", "⋃", "⋂"):
         base = f"limits({base})"
     places = zip(_SCRIPTS.get(node.tag, "bt"), node[1:], strict=True)
-    if node.tag == "msup" and node[1].tag == "mn" and node[0].tag in ("mo", "mn") and base != '""':
-        return f"{base}^({_part(node[1])})"  # The commonest case, which Typst reads faster so.
+    if node.tag in ("msub", "msup") and node[1].tag == "mn" and not len(node[0]) and base != '""':
+        # The commonest case, which Typst reads faster so.
+        return f"{base}{'_' if node.tag == 'msub' else '^'}({_part(node[1])})"
     return f"attach({base},{','.join(f'{at}:{_part(script)}' for at, script in places)})"
 
 

@@ -110,17 +110,25 @@ def _points(points: list[tuple[Point, float, float]], ink: _Ink) -> list[Shape]:
         ink.cover(x - reach + 1, y - reach + 1, 2 * reach - 2, 2 * reach - 2)
         if point.label and (len(points) <= _MOST_LABELS or point.ringed or point.role != "row"):
             labelled.append((printable(point.label), x, y, reach))
-    return shapes + [_label(*entry, ink) for entry in labelled]
+    spots = [(x, y) for _, x, y, _ in labelled[:_MOST_LABELS]]
+    return shapes + [_label(*entry, ink, spots) for entry in labelled]
 
 
-def _label(text: str, x: float, y: float, reach: float, ink: _Ink) -> Label:
+def _label(text: str, x: float, y: float, reach: float, ink: _Ink, spots: list[XY]) -> Label:
     width = text_width(text) * FONT_SIZE
+    rivals = [
+        (a, b) for a, b in spots if -35 < a - x < 35 and -25 < b - y < 25 and (a != x or b != y)
+    ]
     best = (math.inf, 0.0, 0.0)
     for across, down in _PLACES:
         gap = reach * 0.7 + 1.5 if across and down else reach + 2.5
         left = x + across * (gap + width / 2) - width / 2
         top = y + down * (gap + _CAP_HEIGHT / 2) - _CAP_HEIGHT / 2
         overlap = ink.overlap(left + 1, top + 1, width - 2, _CAP_HEIGHT - 2)
+        if rivals:  # A label nearly as close to another point could be taken for that one's.
+            centre = left + width / 2, top + _CAP_HEIGHT / 2
+            own = math.dist(centre, (x, y))
+            overlap += 5 * any(math.dist(centre, rival) < own + 4 for rival in rivals)
         if overlap < best[0]:
             best = overlap, left, top
         if not overlap:

@@ -1,9 +1,10 @@
 """Content as Typst markup, which calls the functions of typst/style.typ."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from exgen.document import Field, Grid, Inline, Items, Table
+from exgen.document import Field, Grid, Inline, Items, Math, Table
 from exgen.render.drawing import Drawing, Label
 from exgen.render.fitting import (
     LINE,
@@ -22,6 +23,8 @@ from exgen.render.writer import alignment, printable, with_minus
 
 _SIDES = {"l": "left", "c": "center", "r": "right"}
 _ANCHORS = {"start": ("left", 0), "middle": ("center", 0.5), "end": ("right", 1)}
+_OPERATOR = re.compile(r"[\\+=<>]|.-")
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _TALL = ("frac", r"\sum", r"\begin", r"\binom")
 
 
@@ -40,17 +43,25 @@ def _formula(tex: str, display: bool) -> str:
     return "\u200b".join(written)
 
 
+def _is_predictable(cell: Inline) -> bool:
+    """Whether its width is known well enough that it will not wrap."""
+    if isinstance(cell, Math):
+        return len(cell.tex) < 9 and not _OPERATOR.search(cell.tex)
+    return isinstance(cell, str) and cell.isascii()
+
+
 def _sizes(panel: Panel) -> str:
     """Typst lays a cell out once more for each size that it must find, so give those we know."""
     columns = list(zip(panel.table.header, *panel.table.rows, strict=True))
     formulas = [tex for column in columns for tex in formulas_in(column)]
     is_tall = any(sign in tex for tex in formulas for sign in _TALL)
+    has_roots = any("sqrt" in tex or "^" in tex for tex in formulas)
     is_roomy = 0 < sum(panel.widths) < 0.85 * LINE
     widths = [f"{share:.2%}" for share in panel.shares] or ["auto"] * len(columns)
     for index, estimate in enumerate(panel.widths if is_roomy else ()):
-        if all(isinstance(cell, str) and cell.isascii() for cell in columns[index]):
+        if all(map(_is_predictable, columns[index])):
             widths[index] = f"{estimate:.1f}em"
-    rows = "auto" if is_tall or not is_roomy else "1.65em" if formulas else "1.45em"
+    rows = "auto" if is_tall or not is_roomy else "1.65em" if has_roots else "1.45em"
     return f"columns: {_array(widths)}, rows: {rows}, tall: {str(is_tall).lower()}"
 
 
@@ -76,7 +87,8 @@ class TypstWriter(PagedWriter):
         return f"#{quoted(with_minus(text))};"
 
     def maths(self, tex: str) -> str:
-        return _formula(tex, False)
+        # A bare number looks the same as text, which is much faster to set.
+        return self.literal(tex) if _NUMBER.fullmatch(tex) else _formula(tex, False)
 
     def strong(self, written: str) -> str:
         return f"#strong[{written}];"
