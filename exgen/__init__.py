@@ -1,1 +1,37 @@
 """Exercise generator and auto-grader for nearest-neighbour learning."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from exgen.api import build as build
+    from exgen.api import check as check
+    from exgen.api import solve as solve
+    from exgen.bank import list_bank as list_bank
+    from exgen.errors import InputError as InputError
+    from exgen.marking import Marks as Marks
+    from exgen.parallel import Runner as Runner
+    from exgen.spec import load_problem as load_problem
+    from exgen.spec import load_quiz as load_quiz
+    from exgen.variants import Variant as Variant
+
+# Imported on first use, so that `exgen --help` starts at once.
+_MODULES = {
+    "build": "api",
+    "check": "api",
+    "solve": "api",
+    "list_bank": "bank",
+    "InputError": "errors",
+    "Marks": "marking",
+    "Runner": "parallel",
+    "load_problem": "spec",
+    "load_quiz": "spec",
+    "Variant": "variants",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'exgen' has no attribute {name!r}")
+    return getattr(import_module(f"exgen.{_MODULES[name]}"), name)

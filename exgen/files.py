@@ -38,12 +38,16 @@ def decode(content: bytes, path: Path) -> str:
         raise InputError("is not a text file", "save it as UTF-8 text", path) from None
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
-    """Replace the file in one step."""
+def write_whole(path: Path, content: str | bytes, *, durable: bool = False) -> None:
+    """Replace the file in one step. A `durable` one also survives a power cut."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        with draft.open("wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

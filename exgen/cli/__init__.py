@@ -1,0 +1,54 @@
+"""The `exgen` command. Each module here defines one `command` and imports its work late."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from exgen.errors import InputError
+
+COMMANDS = (
+    "list",
+    "solve",
+    "check",
+    "build",
+)
+
+
+class _BadInput(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> Any:
+        return [*COMMANDS]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise _BadInput(str(error)) from None
+        except OSError as error:
+            if error.filename is None:
+                raise
+            remedy = "check the path and its permissions, and close the file if it is open"
+            raise _BadInput(
+                f"{error.filename2 or error.filename}: {error.strerror}: {remedy}"
+            ) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="exgen-knn")
+def main() -> None:
+    """Make and mark exercises on nearest-neighbour learning. Start with `exgen demo`."""
+    # We use numpy for random numbers alone, and starting its threads is slow.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")  # a pipe on Windows cannot otherwise take √

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from pydantic import Field
@@ -91,6 +91,12 @@ class Quiz:
     @property
     def title(self) -> str:
         return self.spec.title
+
+    def with_options(self, **options: object) -> Quiz:
+        """The quiz with those of the command line's options that are set."""
+        changes = {key: value for key, value in options.items() if value}
+        raw = {**self.raw, **changes}
+        return replace(self, spec=Source(raw).validate(QuizSpec), raw=raw) if changes else self
 
 
 def load_problem(spec: Spec | Problem) -> Problem:

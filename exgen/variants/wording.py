@@ -94,7 +94,7 @@ def _resolved(variant: Variant, wording: Any) -> Any:
     return wording(variant.data, variant.settings) if callable(wording) else wording
 
 
-def _letter(variant: Variant, part: Part) -> str:
+def part_letter(variant: Variant, part: Part) -> str:
     index = variant.setup.parts.index(part)
     return ascii_lowercase[index % 26] * (1 + index // 26)
 
@@ -144,7 +144,7 @@ def _part_text(variant: Variant, part: Part, solved: bool) -> PartText:
         else min(2 + cells, _MOST_WORKING_LINES)
     )
     prompt, marks = _prompt(variant, part), marks_text(part.rule.marks)
-    return PartText(part.name, _letter(variant, part), prompt, marks, grid, options, lines)
+    return PartText(part.name, part_letter(variant, part), prompt, marks, grid, options, lines)
 
 
 def _grid(variant: Variant, part: Part, solved: bool) -> Grid:
@@ -173,7 +173,7 @@ def step_working(variant: Variant, step: Step, *, with_formula: bool = True) -> 
     function, needs = step.explanation
     blocks = function(*(show if need == "show" else variant.key[need] for need in needs))
     formula = _resolved(variant, step.formula) if with_formula else ""
-    heading = Heading(f"({_letter(variant, part)}) {step.title}" if part else step.title)
+    heading = Heading(f"({part_letter(variant, part)}) {step.title}" if part else step.title)
     return _kept(variant, (heading, *([Equation(formula)] if formula else []), *blocks))
 
 

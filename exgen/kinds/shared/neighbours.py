@@ -147,9 +147,6 @@ def _explain_neighbours(
 ) -> Iterator[Block]:
     yield say("Rank the rows by distance, nearest first.")
     yield ranking_table(show, data, distances, neighbours)
-    tie = " The last place is tied, and goes to the lower row." * _tied(settings, distances)
-    lead = "The nearest row is" if settings.k == 1 else f"The {settings.k} nearest rows are"
-    yield say("%s %s.%s", lead, Strong(row_list(neighbours)), tie)
     yield from scatter(
         data,
         *ball(settings, scaled_query, distances[neighbours[-1] - 1]),
@@ -159,6 +156,9 @@ def _explain_neighbours(
         ringed=neighbours,
         scaled=is_scaled(data, settings),
     )
+    lead = "The nearest row is" if settings.k == 1 else f"The {settings.k} nearest rows are"
+    tie = " The last place is tied, and goes to the lower row." * _tied(settings, distances)
+    yield say("%s %s.%s", lead, Strong(row_list(neighbours)), tie)
 
 
 def _leaves_rows_out(data: Any, settings: NearestSettings) -> bool:

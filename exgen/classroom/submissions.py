@@ -1,0 +1,41 @@
+"""What a class handed in, whichever file, site or LMS it came from."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from exgen.exact import Rational
+from exgen.issuing import Student
+
+
+class Submission(NamedTuple):
+    """One attempt by one student."""
+
+    student: Student
+    """As the source identifies them."""
+    answers: Mapping[str, str]
+    """The text of each box or whole part, by names such as `Q2.distances.3`."""
+    place: str
+    """Where it came from, such as `responses.csv:14`."""
+    questions: Sequence[Mapping[str, Any]] | None = None
+    """The variants, as records like a sheet's, when an LMS drew them. Otherwise the student's
+    sheet in the key has them."""
+    lms_share: Rational | None = None
+    """The LMS's own mark, as a share of full marks."""
+
+
+class Skipped(NamedTuple):
+    """An input row that holds no attempt to mark."""
+
+    who: str
+    place: str
+    reason: str
+    needs_review: bool = True
+
+
+class Responses(NamedTuple):
+    submissions: Sequence[Submission]
+    """A student's attempts come oldest first."""
+    skipped: Sequence[Skipped] = ()
+    notes: Sequence[str] = ()
+    attempts: str | None = None
+    """The source's own rule for several attempts (best, last or first), if it has one."""

@@ -1,0 +1,64 @@
+"""Options and output that several commands share."""
+
+import json
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import click
+
+from exgen.parallel import Runner, all_cores
+
+PATH = click.Path(path_type=Path)
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print one JSON object per line."
+)
+seed_option = click.option("--seed", type=int, default=1, show_default=True, help="Which variant.")
+secret_seed_option = click.option(
+    "--seed", type=int, help="Makes the draw repeatable. Default: a secret one, kept in the key."
+)
+repeats_option = click.option(
+    "--repeats", is_flag=True, help="Allow shared variants if too few exist."
+)
+
+_QUIET_SECONDS = 0.5
+_REDRAW_SECONDS = 0.1
+
+
+def echo_json(value: Any) -> None:
+    sys.stdout.write(json.dumps(value, ensure_ascii=False) + "\n")
+
+
+def text_width() -> int:
+    return min(100, shutil.get_terminal_size((100, 24)).columns)
+
+
+@contextmanager
+def running() -> Iterator[Runner]:
+    """Every core, with progress bars once the work proves long, and none when piped."""
+    if not sys.stderr.isatty():
+        yield Runner(all_cores())
+        return
+    from rich.console import Console
+    from rich.progress import Progress, TaskID
+
+    tasks: dict[str, TaskID] = {}
+    due = monotonic() + _QUIET_SECONDS
+
+    def report(job: str, done: int, total: int) -> None:
+        nonlocal due
+        if monotonic() > due or (done == total and job in tasks):
+            if job not in tasks:
+                tasks[job] = bars.add_task(job, total=total)
+            bars.update(tasks[job], completed=done, refresh=True)
+            due = monotonic() + _REDRAW_SECONDS
+
+    # No refresh thread: it would rule out forking the workers.
+    with Progress(
+        console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False
+    ) as bars:
+        yield Runner(all_cores(), report)

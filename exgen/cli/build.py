@@ -1,0 +1,54 @@
+from pathlib import Path
+
+import click
+
+from exgen.cli._shared import PATH, repeats_option, running, secret_seed_option
+
+
+@click.command("build")
+@click.argument("quiz")
+@click.option("--roster", type=PATH, help="A CSV or Excel file with an `id` column.")
+@click.option("--variants", type=int, help="Sheets with ids 1 to N, in place of a roster.")
+@click.option("--versions", type=click.IntRange(1, 26), help="Share N versions, A, B, ...")
+@click.option("--out", type=PATH, required=True, help="The folder to write.")
+@secret_seed_option
+@click.option("--format", "formats", default="pdf,html,md,tex", show_default=True)
+@repeats_option
+def command(
+    quiz: str,
+    roster: Path | None,
+    variants: int | None,
+    versions: int | None,
+    out: Path,
+    seed: int | None,
+    formats: str,
+    repeats: bool,
+) -> None:
+    """Make each student's sheet, the solutions and the key.
+
+    QUIZ is a quiz file, a problem file or a name from `exgen list`. Building again into the same
+    folder keeps the issued variants and adds new students.
+    """
+    from exgen.api import build
+
+    with running() as runner:
+        built = build(
+            quiz,
+            out,
+            roster=roster,
+            variants=variants,
+            versions=versions,
+            seed=seed,
+            formats=formats,
+            repeats=repeats,
+            runner=runner,
+        )
+    total = len(built.key.sheets)
+    kept = f" ({built.added} new)" * (built.added < total)
+    click.echo(f"Built {total} sheet{'s' * (total != 1)}{kept}.")
+    click.echo(f"  Hand out:   {out / 'students'}")
+    if (stack := out / "instructor" / "print.pdf").exists():
+        click.echo(f"  Or print:   {stack}")
+    click.echo(f"  Keep safe:  {out / 'instructor'} (key, solutions, responses.csv to fill in)")
+    for note in built.notes:
+        click.echo(note, err=True)

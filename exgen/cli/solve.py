@@ -1,0 +1,36 @@
+import click
+
+from exgen.cli._shared import echo_json, json_option, seed_option, text_width
+
+
+@click.command("solve")
+@click.argument("specs", nargs=-1, required=True)
+@seed_option
+@click.option(
+    "--count", type=click.IntRange(1, 100_000), default=1, help="How many seeds, from --seed up."
+)
+@click.option("--question", is_flag=True, help="Print the question alone, to try it first.")
+@json_option
+def command(specs: tuple[str, ...], seed: int, count: int, question: bool, as_json: bool) -> None:
+    """Print a question and its worked solution.
+
+    Each of SPECS is a problem file, a quiz file or a name from `exgen list`.
+    """
+    from exgen.api import solve
+    from exgen.spec import load_quiz
+
+    problems = [problem for spec in specs for problem in load_quiz(spec).problems]
+    for problem in problems:
+        for own_seed in range(seed, seed + count):
+            variant = solve(problem, own_seed)
+            if as_json:
+                echo_json(variant.to_json())
+                continue
+            from exgen.document import Paper
+            from exgen.render import text_paper
+            from exgen.variants import question_text
+
+            text = question_text(variant, solved=not question)
+            click.echo(text_paper(Paper("", (text,), text.marks), text_width()) + "\n")
+            if question:
+                click.echo(f"Parts for `exgen check --seed {own_seed}`: {', '.join(variant.cells)}")

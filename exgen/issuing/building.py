@@ -1,0 +1,178 @@
+"""The `build` job: sheets for the students; key, solutions and forms for the instructor."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from exgen.document import Block, Handout, Paper
+from exgen.errors import InputError, suggest
+from exgen.files import write_whole
+from exgen.issuing import papers
+from exgen.issuing.changes import quiz_change
+from exgen.issuing.dealing import deal, new_seed
+from exgen.issuing.key import Key, Sheet, key_path, load_key, save_key
+from exgen.issuing.roster import Student
+from exgen.parallel import Runner
+from exgen.reading.tables import read_rows_of, write_csv
+from exgen.render import FORMATS, Renderer, join_pdfs
+from exgen.spec import Quiz
+
+# Typst holds a whole document in memory.
+_ENTRIES_PER_KEY = 1000
+_SECONDS_PER_QUESTION = {"md": 0.002, "tex": 0.002, "html": 0.002, "pdf": 0.02}
+_ANEW = "build into a new folder, or delete this one if nothing was handed out"
+
+
+@dataclass(frozen=True)
+class Built:
+    folder: Path
+    key: Key
+    added: int
+    """How many of the key's sheets are new."""
+    notes: tuple[str, ...] = ()
+
+
+def build_quiz(
+    quiz: Quiz,
+    students: Sequence[Student],
+    folder: Path,
+    seed: str | None,
+    formats: Sequence[str],
+    runner: Runner,
+) -> Built:
+    formats = _known(formats)
+    earlier = starting_key(quiz, folder, seed)
+    key = deal(earlier, students, runner)
+    printer = _Printer(quiz, folder, formats)
+    if quiz.look.logo or quiz.look.templates:
+        printer.try_out(key.sheets[0])
+    # The key comes first: a sheet without one could never be marked.
+    save_key(key, folder)
+    seconds = sum(_SECONDS_PER_QUESTION[name] for name in formats) * len(key.sheets[0].questions)
+    printed = list(runner.map("Writing sheets", _Printer.write_sheet, printer, key.sheets, seconds))
+    entries = list(
+        {
+            sheet.version or sheet.stem: p.entry
+            for sheet, p in zip(key.sheets, printed, strict=True)
+        }.values()
+    )
+    printer.write_answer_key(entries)
+    if "pdf" in formats:
+        sheets = (folder / "students" / f"{sheet.stem}.pdf" for sheet in key.sheets)
+        join_pdfs(sheets, folder / "instructor" / "print.pdf")
+    notes = _write_forms(key, [p.answers for p in printed], folder / "instructor")
+    return Built(
+        folder, key, len(key.sheets) - len(earlier.sheets), (*notes, *printer.glyph_notes(key))
+    )
+
+
+def version_sheets(quiz: Quiz) -> list[Student]:
+    """One nameless sheet for each version, to photocopy."""
+    if not quiz.spec.versions:
+        raise InputError("nobody to build for", "give --roster FILE or --variants N")
+    return [Student(letter) for letter in ascii_uppercase[: quiz.spec.versions]]
+
+
+def _known(formats: Iterable[str]) -> tuple[str, ...]:
+    names = tuple(dict.fromkeys(name.strip().lower() for name in formats))
+    for name in names or ("",):
+        if name not in FORMATS:
+            raise InputError(f"unknown format `{name}`", suggest(name, FORMATS))
+    return names
+
+
+def starting_key(quiz: Quiz, folder: Path, seed: str | None) -> Key:
+    """An empty key or, if the folder has one for the same questions, that one."""
+    if not key_path(folder).exists():
+        if any((folder / "students").glob("*")):
+            raise InputError("this folder has sheets but no key", _ANEW, folder)
+        return Key(quiz, new_seed() if seed is None else seed, ())
+    issued = load_key(folder)
+    if change := quiz_change(issued.quiz, quiz):
+        raise InputError(f"this folder holds the key to a different quiz: {change}", _ANEW, folder)
+    if seed not in (None, issued.seed):
+        raise InputError(
+            "this folder was built with another seed", f"drop --seed, or {_ANEW}", folder
+        )
+    return replace(issued, quiz=quiz)
+
+
+class _Printed(NamedTuple):
+    answers: Mapping[str, str]
+    entry: Block
+
+
+@dataclass
+class _Printer:
+    quiz: Quiz
+    folder: Path
+    formats: Sequence[str]
+
+    @cached_property
+    def _renderer(self) -> Renderer:
+        return Renderer(self.quiz.look)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _Printer, (self.quiz, self.folder, self.formats)
+
+    def _write(self, document: Paper | Handout, place: str, stem: str) -> None:
+        for format in self.formats:
+            for name, content in self._renderer.render(document, format, stem).items():
+                write_whole(self.folder / place / name, content)
+
+    def try_out(self, sheet: Sheet) -> None:
+        """Meet a fault in the instructor's logo or templates before anything is written."""
+        sample = papers.paper(self.quiz, sheet, sheet.variants(self.quiz), solved=True)
+        for format in self.formats:
+            for document in (sample, papers.answer_key(self.quiz, ())):
+                self._renderer.render(document, format, sheet.stem)
+
+    def write_sheet(self, sheet: Sheet) -> _Printed:
+        variants = sheet.variants(self.quiz)
+        for solved, place in ((False, "students"), (True, "instructor/solutions")):
+            self._write(papers.paper(self.quiz, sheet, variants, solved=solved), place, sheet.stem)
+        return _Printed(papers.printed_answers(variants), papers.key_entry(sheet, variants))
+
+    def write_answer_key(self, entries: Sequence[Block]) -> None:
+        for volume, start in enumerate(range(0, len(entries), _ENTRIES_PER_KEY), 1):
+            handout = papers.answer_key(self.quiz, entries[start : start + _ENTRIES_PER_KEY])
+            self._write(handout, "instructor", "answer-key" + f"-{volume}" * (volume > 1))
+
+    def glyph_notes(self, key: Key) -> Iterable[str]:
+        words = str(self.quiz.raw) + "".join(s.student.id + s.student.name for s in key.sheets)
+        remedies = {
+            "pdf": "install a font that has them, such as Noto",
+            "tex": "use the PDF sheets",
+        }
+        for format, remedy in remedies.items():
+            if format in self.formats and (missing := self._renderer.missing_glyphs(words, format)):
+                yield f"The {format} sheets cannot print {' '.join(sorted(missing)[:20])}: {remedy}."
+
+
+def _write_forms(key: Key, answers: Sequence[Mapping[str, str]], folder: Path) -> list[str]:
+    columns = papers.answer_columns(answers)
+    ids = [sheet.student.id for sheet in key.sheets]
+    filled = (
+        [who, *(own.get(box, "") for box in columns)] for who, own in zip(ids, answers, strict=True)
+    )
+    write_whole(folder / "answers.csv", write_csv([["id", *columns], *filled]))
+    listing = ([*s.student[:2], s.stem, s.code, s.private_code] for s in key.sheets)
+    heading = ["id", "name", "file", "sheet_code", "private_code"]
+    write_whole(folder / "sheets.csv", write_csv([heading, *listing]))
+    blank = write_csv([["id", *columns], *([who, *[""] * len(columns)] for who in ids)])
+    form = folder / "responses.csv"
+    if form.exists() and _is_in_use(form):
+        write_whole(folder / "responses-blank.csv", blank)
+        return [f"{form} has answers in it and was left alone; responses-blank.csv lists everyone."]
+    write_whole(form, blank)
+    return []
+
+
+def _is_in_use(form: Path) -> bool:
+    try:
+        return any(any(row.cells[1:]) for row in read_rows_of(form)[1:])
+    except InputError:
+        return True

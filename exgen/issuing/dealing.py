@@ -1,0 +1,139 @@
+"""Dealing each student their own problems and distinct variants."""
+
+import json
+import secrets
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from hashlib import sha256
+from string import ascii_uppercase
+from typing import Any
+
+from exgen.files import file_stem
+from exgen.issuing.key import Key, Sheet
+from exgen.issuing.roster import Student
+from exgen.method import Draw
+from exgen.parallel import Runner
+from exgen.spec import Quiz
+from exgen.variants import draw_variant
+
+Record = Mapping[str, Any]
+# No 0, O, 1, I or L: codes are read from paper.
+CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+_LEAST_REDRAWS = 100
+_SECONDS_PER_VARIANT = 0.001
+
+
+def new_seed() -> str:
+    return secrets.token_hex(16)
+
+
+def _spelt(randomness: bytes) -> str:
+    return "".join(CODE_ALPHABET[byte % len(CODE_ALPHABET)] for byte in randomness)
+
+
+def _private_code() -> str:
+    return "-".join("".join(secrets.choice(CODE_ALPHABET) for _ in range(4)) for _ in range(3))
+
+
+def pick_problems(quiz: Quiz, seed: str, owner: str) -> list[int]:
+    """The problems on one sheet, in its order."""
+    stream = Draw(seed, owner, "order")
+    order = []
+    for section in quiz.sections:
+        picked = [
+            index
+            for pool in section.pools
+            for index in (
+                sorted(stream.sample(pool.members, pool.pick)) if pool.members[1:] else pool.members
+            )
+        ]
+        order += stream.shuffled(picked) if section.shuffle else picked
+    return order
+
+
+def draw_record(quiz: Quiz, seed: str, owner: str, index: int, attempt: int = 0) -> Record:
+    problem = quiz.problems[index]
+    # A problem listed twice gives two variants; its place in the quiz matters no further.
+    copy = sum(other.identity == problem.identity for other in quiz.problems[:index])
+    return {"problem": index, **draw_variant(problem, seed, owner, copy, attempt).to_record()}
+
+
+def _draw_sheet(shared: tuple[Quiz, str], owner: str) -> list[Record]:
+    quiz, seed = shared
+    return [draw_record(quiz, seed, owner, index) for index in pick_problems(quiz, seed, owner)]
+
+
+class Distinct:
+    """Keeps the variants of one build different. On a clash, the later one is drawn again."""
+
+    def __init__(self, quiz: Quiz, seed: str, issued: Iterable[Record] = ()) -> None:
+        self._quiz, self._seed = quiz, seed
+        self._seen: dict[str, set[bytes]] = defaultdict(set)
+        self._exhausted: set[str] = set()
+        for record in issued:
+            self._is_new(record)
+
+    def _is_new(self, record: Record) -> bool:
+        if "data" not in record:
+            return True
+        seen = self._seen[self._quiz.problems[record["problem"]].identity]
+        before = len(seen)
+        seen.add(sha256(json.dumps(record["data"], sort_keys=True).encode()).digest()[:12])
+        return len(seen) > before
+
+    def admit(self, owner: str, record: Record) -> Record:
+        problem = self._quiz.problems[record["problem"]]
+        attempt = 0
+        while not self._is_new(record) and problem.identity not in self._exhausted:
+            attempt += 1
+            found = len(self._seen[problem.identity])
+            if attempt <= min(_LEAST_REDRAWS + 10 * found, 20 * _LEAST_REDRAWS):
+                record = draw_record(self._quiz, self._seed, owner, record["problem"], attempt)
+            elif self._quiz.spec.repeats:
+                self._exhausted.add(problem.identity)
+            else:
+                cause = f"only {found:,} distinct fair variants of “{problem.title}” could be drawn"
+                remedy = "widen its ranges, or allow sharing with --repeats"
+                raise problem.source.error(cause, remedy, "generate")
+        return record
+
+
+def deal(key: Key, students: Sequence[Student], runner: Runner) -> Key:
+    """The key with a sheet for each student who has none. Issued variants stay as they are."""
+    quiz, seed = key.quiz, key.seed
+    listed = {student.id.casefold(): student for student in students}
+    sheets = [_renamed(s, listed.pop(s.student.id.casefold(), s.student)) for s in key.sheets]
+    newcomers = list(listed.values())
+    count = quiz.spec.versions
+    versions = [
+        ascii_uppercase[n % count] if count else ""
+        for n in range(len(sheets), len(sheets) + len(newcomers))
+    ]
+    owners = [f"version {v}" if v else s.id for s, v in zip(newcomers, versions, strict=True)]
+
+    dealt = {f"version {sheet.version}": sheet.questions for sheet in sheets if sheet.version}
+    distinct = Distinct(quiz, seed, (record for sheet in sheets for record in sheet.questions))
+    waiting = [owner for owner in dict.fromkeys(owners) if owner not in dealt]
+    seconds = _SECONDS_PER_VARIANT * sum(p.pick for s in quiz.sections for p in s.pools)
+    drawn = runner.map("Drawing", _draw_sheet, (quiz, seed), waiting, seconds)
+    for owner, records in zip(waiting, drawn, strict=True):
+        dealt[owner] = tuple(distinct.admit(owner, record) for record in records)
+
+    stems = {sheet.stem.casefold() for sheet in sheets}
+    for student, owner, version in zip(newcomers, owners, versions, strict=True):
+        code = (
+            f"Version {version}"
+            if version
+            else _spelt(sha256(repr((seed, owner, "code")).encode()).digest()[:6])
+        )
+        stem = file_stem(student.id, stems)
+        sheets.append(Sheet(student, stem, code, _private_code(), dealt[owner], version))
+    return replace(key, sheets=tuple(sheets))
+
+
+def _renamed(sheet: Sheet, listed: Student) -> Sheet:
+    old = sheet.student
+    return sheet._replace(
+        student=Student(old.id, listed.name or old.name, listed.aliases or old.aliases)
+    )

@@ -1,0 +1,90 @@
+"""The key: the quiz, and the data that each student was given. Marking never draws again."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from exgen.errors import InputError
+from exgen.files import MEGABYTE, read_bytes, write_whole
+from exgen.issuing.roster import Student
+from exgen.spec import Quiz, Source, restore_quiz
+from exgen.variants import Variant
+
+FORMAT = 1
+_LARGEST = 1000 * MEGABYTE
+
+
+class Sheet(NamedTuple):
+    student: Student
+    stem: str
+    """The name of its files."""
+    code: str
+    """Printed on every page, to tell whose a stray page is."""
+    private_code: str
+    questions: tuple[Mapping[str, Any], ...]
+    """In the student's order: each a variant's record, with its `problem` by index."""
+    version: str = ""
+
+    def variants(self, quiz: Quiz) -> list[Variant]:
+        return [Variant.from_record(quiz.problems[q["problem"]], q) for q in self.questions]
+
+
+@dataclass(frozen=True)
+class Key:
+    quiz: Quiz
+    seed: str
+    sheets: tuple[Sheet, ...]
+    """In the order in which they were issued."""
+
+
+def key_path(folder: Path) -> Path:
+    return folder / "instructor" / "key.json"
+
+
+def save_key(key: Key, folder: Path) -> None:
+    """One sheet a line, so that a person can find a student in it."""
+
+    def line(value: Any) -> str:
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+
+    def record(sheet: Sheet) -> dict[str, Any]:
+        fields = sheet._asdict()
+        return {**fields.pop("student")._asdict(), **fields}
+
+    head = f'{{"format":{FORMAT},\n"seed":{line(key.seed)},\n"quiz":{line(key.quiz.raw)},\n'
+    sheets = ",\n".join(line(record(sheet)) for sheet in key.sheets)
+    key_path(folder).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    write_whole(key_path(folder), f'{head}"sheets":[\n{sheets}\n]}}\n', durable=True)
+
+
+def load_key(folder: Path) -> Key:
+    """From a build's folder, its `instructor` folder or the file itself."""
+    path = find_key(folder)
+    try:
+        stored = json.loads(read_bytes(path, _LARGEST))
+        if stored["format"] != FORMAT:
+            cause = f"the key has format {stored['format']}, and this exgen reads {FORMAT}"
+            raise InputError(cause, "upgrade exgen", path)
+        quiz = restore_quiz(Source(stored["quiz"], {(): (path, None)}))
+        return Key(quiz, stored["seed"], tuple(_sheets(stored["sheets"])))
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise InputError("the key is damaged", "restore it from a backup", path) from None
+
+
+def find_key(folder: Path) -> Path:
+    for path in (key_path(folder), folder / "key.json", folder):
+        if path.is_file() and path.suffix == ".json":
+            return path
+    remedy = "name the folder that `exgen build` or `exgen export` wrote"
+    raise InputError("there is no instructor/key.json here", remedy, folder)
+
+
+def _sheets(records: Iterable[Mapping[str, Any]]) -> Iterable[Sheet]:
+    for r in records:
+        student = Student(r["id"], r["name"], tuple(r["aliases"]))
+        questions = tuple(r["questions"])
+        yield Sheet(student, r["stem"], r["code"], r["private_code"], questions, r["version"])

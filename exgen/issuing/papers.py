@@ -1,0 +1,74 @@
+"""A student's paper and its solution, and the answer key for marking by hand."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from exgen.document import Block, Handout, Heading, Inline, Paper, Paragraph, Strong
+from exgen.issuing.key import Sheet
+from exgen.spec import Quiz
+from exgen.variants import Variant, question_text
+from exgen.variants.wording import formula_sheet, marks_text, part_letter
+
+
+def paper(quiz: Quiz, sheet: Sheet, variants: Sequence[Variant], *, solved: bool) -> Paper:
+    section_of = {
+        i: section for section in quiz.sections for pool in section.pools for i in pool.members
+    }
+    questions = []
+    current = None
+    for number, (record, variant) in enumerate(zip(sheet.questions, variants, strict=True), 1):
+        question = question_text(variant, number, solved=solved)
+        section = section_of[record["problem"]]
+        if section is not current and section.title:
+            question = replace(question, section=(Heading(section.title), *section.instructions))
+        current = section
+        questions.append(question)
+    return Paper(
+        quiz.title,
+        tuple(questions),
+        marks_text(sum(variant.setup.marks for variant in variants)),
+        is_solution=solved,
+        student_id=sheet.student.id,
+        student_name=sheet.student.name,
+        sheet_code=sheet.code,
+        private_code="" if solved else sheet.private_code,
+        instructions=() if solved else quiz.instructions,
+        formula_sheet=formula_sheet(variants) if quiz.spec.formula_sheet and not solved else (),
+    )
+
+
+def printed_answers(variants: Sequence[Variant]) -> dict[str, str]:
+    """What to write in each box, such as `Q2.distances.3`, for full marks."""
+    return {
+        f"Q{number}.{box}": answer
+        for number, variant in enumerate(variants, 1)
+        for box, answer in variant.printed_key().items()
+    }
+
+
+def key_entry(sheet: Sheet, variants: Sequence[Variant]) -> Block:
+    """One sheet's answers in a few lines."""
+    who = (sheet.code,) if sheet.version else (sheet.student.id, sheet.student.name, sheet.code)
+    pieces: list[Inline] = [Strong(" · ".join(filter(None, who)) + ":")]
+    for number, variant in enumerate(variants, 1):
+        answers = variant.printed_key()
+        for part in variant.setup.parts:
+            boxes = (
+                [part.name] if part.name in answers else [c.name for c in variant.cells[part.name]]
+            )
+            listed = "; ".join(answers[box] for box in boxes)
+            pieces += "  ", Strong(f"{number}({part_letter(variant, part)})"), f"\u00a0{listed}"
+    return Paragraph(tuple(pieces))
+
+
+def answer_key(quiz: Quiz, entries: Iterable[Block]) -> Handout:
+    return Handout(f"{quiz.title}: answer key", tuple(entries))
+
+
+def answer_columns(answers: Iterable[Mapping[str, object]]) -> list[str]:
+    """Every box that any student has, question by question and part by part."""
+    parts: dict[tuple[str, ...], dict[str, None]] = {}
+    for layout in dict.fromkeys(map(tuple, answers)):
+        for box in layout:
+            parts.setdefault(tuple(box.split(".")[:2]), {})[box] = None
+    return [box for part in sorted(parts, key=lambda p: int(p[0][1:])) for box in parts[part]]
