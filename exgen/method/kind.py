@@ -44,4 +44,4 @@ class Kind:
     """Raises `Unusable` if data and settings do not go together."""
     cases: Mapping[str, Case] = field(default_factory=dict)
     shorthand: Mapping[str, str] = field(default_factory=dict)
-    """Keys allowed at the top of a spec, and the section that each belongs to."""
+    """Keys allowed at the top of a spec or in any section, and where each belongs."""

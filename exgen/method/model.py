@@ -144,6 +144,10 @@ def _spelling(model: type[Model]) -> tuple[frozenset[str], frozenset[str]]:
 class Settings(Model):
     """The base of a kind's `settings`."""
 
+    def story_values(self, data: Any) -> dict[str, Any]:
+        """The names that a story's Jinja may use, besides those of the data."""
+        return dict(self)
+
 
 class Data(Model):
     """The base of a kind's `data`: everything that differs between variants, bar settings."""

@@ -175,7 +175,8 @@ class Problem:
     def story(self, data: Data, settings: Settings) -> tuple[Block, ...]:
         if not self.spec.story:
             return ()
-        values = {**dict(settings), **data.story_values(), "data": data, "settings": settings}
+        values = settings.story_values(data) | data.story_values()
+        values |= {"data": data, "settings": settings}
         try:
             return tell(self.spec.story, values)
         except ValueError as error:
@@ -199,12 +200,28 @@ def _kind_of(source: Source) -> tuple[str, Kind]:
     return name, kind
 
 
+def _with_shorthand(source: Source, key: str, section: str) -> Source:
+    """The key in its own section, wherever it was written. A section left empty is dropped."""
+    found = [source.at(key)] if key in source.value else []
+    source = source.without(key)
+    for name in ("settings", "generate", "data"):
+        holder = source.at(name)
+        spellings = holder.value if isinstance(holder.value, Mapping) else ()
+        for written in [written for written in spellings if as_word(written) == key]:
+            found.append(holder.at(written))
+            holder = holder.without(written)
+            source = source.put(name, holder) if holder.value else source.without(name)
+    if found[1:]:
+        raise found[1].error(f"`{key}` is given twice", "remove one")
+    if not found:
+        return source
+    return source.put(section, source.at(section, {}).mapping(f"`{section}`").put(key, found[0]))
+
+
 def _expanded(source: Source, kind: Kind) -> Source:
     """The spec with its shorthand keys in their sections, and any table read in."""
     for key, section in kind.shorthand.items():
-        if key in source.value:
-            inner = source.at(section, {}).mapping(f"`{section}`").put(key, source.at(key))
-            source = source.without(key).put(section, inner)
+        source = _with_shorthand(source, key, section)
     for key in (
         source.value.keys() & kind.settings.model_fields.keys() - ProblemSpec.model_fields.keys()
     ):
