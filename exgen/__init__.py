@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from exgen.api import build as build
     from exgen.api import check as check
     from exgen.api import solve as solve
+    from exgen.authoring.linting import lint as lint
     from exgen.bank import list_bank as list_bank
     from exgen.errors import InputError as InputError
     from exgen.marking import Marks as Marks
@@ -20,6 +21,7 @@ _MODULES = {
     "build": "api",
     "check": "api",
     "solve": "api",
+    "lint": "authoring.linting",
     "list_bank": "bank",
     "InputError": "errors",
     "Marks": "marking",

@@ -12,6 +12,7 @@ from exgen.errors import InputError
 
 COMMANDS = (
     "list",
+    "lint",
     "solve",
     "check",
     "build",
