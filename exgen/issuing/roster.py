@@ -1,21 +1,33 @@
-"""Who gets a sheet."""
+"""Who gets a sheet: a class list, typed by hand or downloaded from an LMS's gradebook."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from exgen.errors import InputError
-from exgen.reading.tables import read_table
+from exgen.reading.tables import Row, Table, read_table
 
 MAX_STUDENTS = 100_000
 _LONGEST_ID = 200
 
-ID_HEADINGS = ("id", "studentid", "idnumber", "studentnumber", "studentno", "rollno", "rollnumber")
+ID_HEADINGS = (
+    "id", "studentid", "idnumber", "studentnumber", "studentno", "rollno", "rollnumber",
+    "orgdefinedid",
+)  # fmt: skip
 _FULL_NAMES = ("name", "fullname", "studentname", "student")
 _FIRST_NAMES = ("firstname", "givenname", "forename")
 _LAST_NAMES = ("lastname", "surname", "familyname")
-_ALIASES = ("email", "emailaddress", "username", "login")
+_ALIASES = ("username", "login", "email", "emailaddress")
+
+is_email = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+").fullmatch
+# Moodle translates every heading, so its files are known by what their cells hold.
+_MOODLE_COLUMNS = 6
+_PARTICIPANT = re.compile(r"(\D{5,}|[^\d -~]+ ?)[1-9]\d*").fullmatch
+_MODIFIED = re.compile(r"-$|(?=.*\d{4}).*\d[:.h]\d\d").match
+_UNIX_TIME = re.compile(r"\d{10}").fullmatch
+_BRIGHTSPACE_END = "endoflineindicator"
+_BLACKBOARD_ITEM = re.compile(r"\|\d+$").search
 
 
 class Student(NamedTuple):
@@ -23,6 +35,25 @@ class Student(NamedTuple):
     name: str = ""
     aliases: tuple[str, ...] = ()
     """Other identifiers by which a responses file may know them, such as an email address."""
+
+
+class Layout(NamedTuple):
+    """What wrote a class list, and which of its columns say who a row is."""
+
+    system: str
+    """`moodle`, `worksheet` (Moodle's), `canvas`, `brightspace`, `blackboard`, or empty."""
+    ids: list[int]
+    """The best first. A row's id is the first of these cells that is filled."""
+    names: list[int]
+    serial: int | None = None
+    """The LMS's own count of its users, which means nothing outside it."""
+
+
+class ClassList(NamedTuple):
+    table: Table
+    layout: Layout
+    entries: list[tuple[Student, Row]]
+    """Without the rows that an LMS adds for other purposes."""
 
 
 def heading_key(heading: str) -> str:
@@ -37,34 +68,153 @@ def numbered(count: int) -> list[Student]:
 
 
 def read_roster(path: Path) -> list[Student]:
-    def is_header(cells: Sequence[str]) -> bool:
-        return any(heading_key(cell) in ID_HEADINGS for cell in cells)
-
-    table = read_table(path, is_header, "a column named `id`")
-    keys = list(map(heading_key, table.header))
-
-    def column(names: Sequence[str]) -> list[int]:
-        return [keys.index(name) for name in names if name in keys]
-
-    ids = column(ID_HEADINGS)
-    names = column(_FULL_NAMES)[:1] or column(_FIRST_NAMES)[:1] + column(_LAST_NAMES)[:1]
-    aliases = ids[1:] + column(_ALIASES)
-    if not 0 < len(table.rows) <= MAX_STUDENTS:
-        cause = f"the roster lists {len(table.rows):,} students"
+    entries = read_class_list(path).entries
+    if not 0 < len(entries) <= MAX_STUDENTS:
+        cause = f"the roster lists {len(entries):,} students"
         raise InputError(cause, f"list 1 to {MAX_STUDENTS:,} below the header", path)
-    students = []
     lines: dict[str, int] = {}
-    for line, cells in table.rows:
-        student_id = cells[ids[0]]
-        if len(cells) > len(keys):
-            remedy = "put quotes round any cell that holds the separator"
-            raise InputError("this row has more cells than the header", remedy, path, line)
-        if not 0 < len(student_id) <= _LONGEST_ID:
-            cause = "this row's id is too long" if student_id else "this row has no id"
+    for student, (line, _) in entries:
+        if not 0 < len(student.id) <= _LONGEST_ID:
+            cause = "this row's id is too long" if student.id else "this row has no id"
             raise InputError(cause, "correct it or remove the row", path, line)
-        if (first := lines.setdefault(student_id.casefold(), line)) != line:
-            cause = f"the id `{student_id}` is on line {first} too"
+        if (first := lines.setdefault(student.id.casefold(), line)) != line:
+            cause = f"the id `{student.id}` is on line {first} too"
             raise InputError(cause, "give each student one row", path, line)
-        name = " ".join(" ".join(cells[index] for index in names).split())
-        students.append(Student(student_id, name, tuple(cells[i] for i in aliases if cells[i])))
-    return students
+    return [student for student, _ in entries]
+
+
+def read_class_list(path: Path) -> ClassList:
+    table, layout = _table_and_layout(path)
+    entries = []
+    for row in table.rows:
+        if len(row.cells) > len(table.header):
+            remedy = "put quotes round any cell that holds the separator"
+            raise InputError("this row has more cells than the header", remedy, path, row.line)
+        student = _student(row.cells, layout)
+        if not _is_extra(student, row.cells, layout):
+            entries.append((student, row))
+    return ClassList(table, layout, entries)
+
+
+def columns_where(table: Table, holds: Callable[[str], object]) -> list[int]:
+    """The columns whose every cell passes the test."""
+    return [
+        index
+        for index in range(len(table.header))
+        if table.rows and all(holds(row.cells[index]) for row in table.rows)
+    ]
+
+
+def modified_columns(worksheet: Table) -> list[int]:
+    """When the submission was last changed, if the assignment takes any, and when the grade."""
+    return columns_where(worksheet, _MODIFIED)
+
+
+def _table_and_layout(path: Path) -> tuple[Table, Layout]:
+    def names_an_id(cells: Sequence[str]) -> bool:
+        return any(heading_key(cell) in (*ID_HEADINGS, _BRIGHTSPACE_END) for cell in cells)
+
+    def may_be_translated(cells: Sequence[str]) -> bool:
+        return sum(map(bool, cells)) >= _MOODLE_COLUMNS and not any(map(is_email, cells))
+
+    expected = "a column named `id`, or a gradebook downloaded from an LMS"
+    table = read_table(path, lambda cells: names_an_id(cells) or may_be_translated(cells), expected)
+    if layout := _lms_layout(table):
+        return table, layout
+    if not names_an_id(table.header):
+        table = read_table(path, names_an_id, expected)
+    return table, _by_headings(table)
+
+
+def columns_named(table: Table, headings: Sequence[str]) -> list[int]:
+    keys = list(map(heading_key, table.header))
+    return [keys.index(heading) for heading in headings if heading in keys]
+
+
+def _by_headings(table: Table, system: str = "") -> Layout:
+    names = columns_named(table, _FULL_NAMES)[:1] or (
+        columns_named(table, _FIRST_NAMES)[:1] + columns_named(table, _LAST_NAMES)[:1]
+    )
+    return Layout(system, columns_named(table, ID_HEADINGS + _ALIASES), names)
+
+
+def _lms_layout(table: Table) -> Layout | None:
+    keys = list(map(heading_key, table.header))
+    start = keys[:2] == ["student", "id"] or keys[:3] == ["lastname", "firstname", "id"]
+    # A list typed by hand may start as Canvas's does.
+    if start and "section" in keys and len(keys) > keys.index("id") + 2:
+        ids = columns_named(table, ("sisuserid", "sisloginid", "id", *_ALIASES))
+        return Layout("canvas", ids, _by_headings(table).names, keys.index("id"))
+    if "orgdefinedid" in keys or _BRIGHTSPACE_END in keys:
+        return _by_headings(table, "brightspace")
+    if any(map(_BLACKBOARD_ITEM, table.header)) or {"lastaccess", "availability"} <= set(keys):
+        return _translated(table, "blackboard", ids=[3, 2], names=[1, 0])
+    return _moodle_layout(table)
+
+
+def _moodle_layout(table: Table) -> Layout | None:
+    if len(table.header) < _MOODLE_COLUMNS:
+        return None
+    # Some accounts have no address, and the column of a user name may hold addresses too.
+    emails = [
+        index
+        for index in columns_where(table, lambda cell: not cell or is_email(cell))
+        if any(row.cells[index] for row in table.rows)
+    ]
+    if 0 in columns_where(table, _PARTICIPANT) and modified_columns(table):
+        # After the name come whichever the site shows of user name, ID number and address.
+        email = emails[0] if emails else 1
+        is_anonymous = not emails and len({row.cells[1] for row in table.rows}) * 2 <= len(
+            table.rows
+        )
+        ids = [*range(email - 1, 1, -1), *emails[:1]]
+        layout = _translated(table, "worksheet", ids, names=[] if is_anonymous else [1])
+        return layout._replace(serial=0)
+    is_total = table.header[-2].endswith((")", "）"))  # as in "Course total (Real)"
+    if len(table.header) - 1 in columns_where(table, _UNIX_TIME) and is_total:
+        # By default: first name, last name, ID number, institution, department, address.
+        ids = [2, 5] if 5 in emails else emails[:1]
+        return _translated(table, "moodle", ids, names=[0, 1])
+    return None
+
+
+def _translated(table: Table, system: str, ids: list[int], names: list[int]) -> Layout:
+    """The columns that English headings name, or else those in the places where the LMS puts
+    them."""
+    named = _by_headings(table, system)
+    if named.names and heading_key(table.header[0]) in (*_FIRST_NAMES, *_LAST_NAMES, "identifier"):
+        return named
+    ids = [index for index in ids if index < len(table.header)]
+    return Layout(system, [i for i in ids if i not in _repeating(table, ids)], names)
+
+
+def _repeating(table: Table, columns: list[int]) -> list[int]:
+    filled = {i: [row.cells[i] for row in table.rows if row.cells[i]] for i in columns}
+    return [index for index, cells in filled.items() if len(set(cells)) < len(cells)]
+
+
+def _student(cells: Sequence[str], layout: Layout) -> Student:
+    ids = [cells[index] for index in layout.ids] or [""]
+    if layout.system == "brightspace":
+        ids = [cell.removeprefix("#") for cell in ids]
+    # In a list typed by hand, an empty id is a slip. A worksheet's serial is a last resort,
+    # as each assignment numbers the class afresh.
+    if layout.system:
+        ids = list(filter(None, ids)) or ["" if layout.serial is None else cells[layout.serial]]
+    name = " ".join(" ".join(cells[index] for index in layout.names).split())
+    aliases = dict.fromkeys(alias for alias in ids[1:] if alias and alias != ids[0])
+    return Student(ids[0], name, tuple(aliases))
+
+
+def _is_extra(student: Student, cells: Sequence[str], layout: Layout) -> bool:
+    """Canvas's rows about the assignments, and the accounts behind "view as a student"."""
+    if layout.system == "blackboard":
+        return any(name.endswith("_previewuser") for name in (student.id, *student.aliases))
+    if layout.system != "canvas":
+        return False
+    if not student.id:
+        return cells[0] in ("", "Points Possible")
+    # The test student's name is translated, but its login is always a SHA-1 digest.
+    return student.name in ("Student, Test", "Test Student") or bool(
+        re.fullmatch(r"[0-9a-f]{40}", student.id)
+    )
