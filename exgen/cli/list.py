@@ -29,8 +29,7 @@ def command(words: tuple[str, ...], tags: tuple[str, ...], as_json: bool) -> Non
     for topic, own in groupby(entries, lambda entry: entry.topic):
         groups.append([f"Bank: {topic}"])
         for entry in own:
-            about = ", ".join(
-                filter(None, (entry.difficulty, entry.minutes and f"{entry.minutes} min"))
-            )
+            minutes = f"{entry.minutes} min" if entry.minutes else ""
+            about = ", ".join(filter(None, (entry.difficulty, minutes)))
             groups[-1].append(f"  {entry.name:33} {entry.title}" + f" ({about})" * bool(about))
     click.echo("\n\n".join(map("\n".join, groups)) or "Nothing matches.")

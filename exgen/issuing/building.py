@@ -149,7 +149,7 @@ class _Printer:
         }
         for format, remedy in remedies.items():
             if format in self.formats and (missing := self._renderer.missing_glyphs(words, format)):
-                yield f"The {format} sheets cannot print {' '.join(sorted(missing)[:20])}: {remedy}."
+                yield f"The {format} sheets lack {' '.join(sorted(missing)[:20])}: {remedy}."
 
 
 def _write_forms(key: Key, answers: Sequence[Mapping[str, str]], folder: Path) -> list[str]:

@@ -1,0 +1,56 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from exgen.cli import main
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, [str(a) for a in arguments], catch_exceptions=False)
+
+
+def test_solve_and_check_agree_on_each_seed():
+    lines = run("solve", "tissue-quality", "--seed", 4, "--count", 2, "--json").stdout.splitlines()
+    shown = json.loads(lines[1])
+    assert list(shown) == ["kind", "settings", "data", "answers", "exact"]
+    answer = "distances=" + "; ".join(shown["exact"]["distances"])
+    marks = json.loads(run("check", "tissue-quality", "--seed", 5, "-a", answer, "--json").stdout)
+    assert list(marks) == ["id", "score", "max_score", "parts"]
+    assert list(marks["parts"]["distances.1"]) == ["verdict", "score", "mistake", "feedback"]
+    assert marks["score"] == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"), [("distances.1=99", 0), ("distances.1=4 or 5", 1), ("x=1", 2), ("x", 2)]
+)
+def test_exit_status(answer, status):
+    assert run("check", "tissue-quality", "-a", answer).exit_code == status
+
+
+def test_a_folder_that_cannot_be_written_is_explained(tmp_path):
+    (tmp_path / "file").touch()
+    result = run("build", "tissue-quality", "--variants", 1, "--out", tmp_path / "file")
+    assert result.exit_code == 2
+    assert "check the path" in result.stderr
+
+
+def test_list_filters_by_tag_and_text():
+    entries = [
+        json.loads(line)
+        for line in run("list", "--tag", "easy", "tissue", "--json").stdout.splitlines()
+    ]
+    assert entries
+    assert all(e["difficulty"] == "easy" and "tissue" in str(e).lower() for e in entries)
+    assert run("list", "xyzzy").stdout == "Nothing matches.\n"
+
+
+@pytest.mark.parametrize("command", ["--help", "list"])
+def test_browsing_loads_no_heavy_library(command):
+    arguments = [sys.executable, "-X", "importtime", "-m", "exgen", command]
+    imports = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr
+    assert not [
+        name for name in ("sympy", "numpy", "pydantic", "jinja2", "flask") if name in imports
+    ]

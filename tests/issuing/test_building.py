@@ -1,0 +1,138 @@
+import csv
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from pypdf import PdfReader
+
+from exgen import InputError, Runner, build, check
+from exgen.issuing import load_key
+
+KNN = {"kind": "knn_classification"}
+FEW = {"kind": "distance", "generate": {"features": [{"min": 0, "max": 2}] * 2}}
+AWKWARD = "Zoë_O'Neil & 100%"
+
+
+def rows(path):
+    return list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()))
+
+
+def questions(built):
+    return {sheet.student.id: sheet.questions for sheet in built.key.sheets}
+
+
+def roster(tmp_path, *lines):
+    path = tmp_path / "roster.csv"
+    path.write_text("\n".join(("id,name", *lines)), encoding="utf-8")
+    return path
+
+
+def test_the_files_and_a_printed_key_that_earns_full_marks(tmp_path):
+    quiz = {"title": "Test", "shuffle": True, "problems": [KNN, {"pick": 1, "from": [KNN, FEW]}]}
+    names = roster(tmp_path, f"007,{AWKWARD}", "../x,Иван", "CON,Ελένη")
+    build(quiz, tmp_path / "out", roster=names, seed=1)
+    students, instructor = tmp_path / "out/students", tmp_path / "out/instructor"
+    assert {path.stem for path in students.glob("*.pdf")} == {"007", "_x", "CON_"}
+    assert {path.suffix for path in students.iterdir()} >= {".md", ".tex", ".html", ".pdf"}
+    assert AWKWARD in PdfReader(students / "007.pdf").pages[0].extract_text()
+    assert len(PdfReader(instructor / "print.pdf").pages) % 2 == 0
+    assert not any(list(row.values())[1] for row in rows(instructor / "responses.csv"))
+    key = load_key(tmp_path / "out")
+    for sheet, row in zip(key.sheets, rows(instructor / "answers.csv"), strict=True):
+        for number, variant in enumerate(sheet.variants(key.quiz), 1):
+            marks = check(variant, {box: row[f"Q{number}.{box}"] for box in variant.boxes})
+            assert marks.score == marks.max_score
+
+
+def test_students_files_hold_no_answer_seed_or_other_student(tmp_path):
+    spec = {"kind": "distance", "decimals": 5, "generate": {"features": [{"max": 900}] * 2}}
+    built = build(spec, tmp_path, variants=2)
+    first, second = built.key.sheets
+    answer = first.variants(built.key.quiz)[0].printed_key()["distance"]
+
+    def content(path):
+        if path.suffix != ".pdf":
+            return path.read_text(encoding="utf-8")
+        pdf = PdfReader(path)
+        return "".join(page.extract_text() for page in pdf.pages) + str(pdf.metadata)
+
+    for format in ("md", "tex", "html", "pdf"):
+        assert answer in content(tmp_path / f"instructor/solutions/1.{format}")
+        own = content(tmp_path / f"students/1.{format}")
+        assert not any(secret in own for secret in (answer, built.key.seed, second.private_code))
+    holders = [p.name for p in tmp_path.rglob("*.*") if built.key.seed.encode() in p.read_bytes()]
+    assert holders == ["key.json"]
+
+
+def test_a_late_student_changes_nobody_elses_sheet(tmp_path):
+    first = build(KNN, tmp_path / "out", roster=roster(tmp_path, "b,B", "c,C"), formats=["md"])
+    form = tmp_path / "out/instructor/responses.csv"
+    form.write_text("id,Q1.label\nb,A\n", encoding="utf-8")
+    again = build(KNN, tmp_path / "out", roster=roster(tmp_path, "a,A", "c,Cee"), formats=["md"])
+    assert again.added == 1
+    assert again.key.sheets[0] == first.key.sheets[0]
+    assert again.key.sheets[1].student.name == "Cee"
+    assert questions(again)["c"] == questions(first)["c"]
+    assert form.read_text(encoding="utf-8") == "id,Q1.label\nb,A\n"
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "reason"),
+    [
+        ({"settings": {"k": 5}}, {}, r"`settings` changed \(k\)"),
+        ({"ask": ["label"]}, {}, "not asked"),
+        ({}, {"seed": 2}, "another seed"),
+    ],
+)
+def test_an_issued_key_is_never_replaced(tmp_path, change, options, reason):
+    build(KNN, tmp_path, variants=1, seed=1, formats=["md"])
+    before = (tmp_path / "instructor/key.json").read_bytes()
+    with pytest.raises(InputError, match=reason):
+        build({**KNN, **change}, tmp_path, variants=1, formats=["md"], **options)
+    assert (tmp_path / "instructor/key.json").read_bytes() == before
+
+
+def test_too_few_variants(tmp_path):
+    # Both gaps must be non-zero and not both 1, or Manhattan would pass for a missing root.
+    with pytest.raises(InputError, match=r"only 20 distinct fair variants"):
+        build(FEW, tmp_path, variants=30, seed=1, formats=["md"])
+    assert not list(tmp_path.iterdir())
+    built = build(FEW, tmp_path, variants=30, seed=1, formats=["md"], repeats=True)
+    assert len({json.dumps(q) for q in questions(built).values()}) == 20
+
+
+def test_versions_are_shared_in_turn(tmp_path):
+    built = build(KNN, tmp_path, variants=5, versions=2, formats=["md"])
+    assert [sheet.version for sheet in built.key.sheets] == list("ABABA")
+    assert len({json.dumps(q) for q in questions(built).values()}) == 2
+
+
+def test_private_codes_do_not_come_from_the_seed(tmp_path):
+    a, b = (build(KNN, tmp_path / name, variants=1, seed=3, formats=["md"]) for name in "ab")
+    assert questions(a) == questions(b)
+    assert a.key.sheets[0].private_code != b.key.sheets[0].private_code
+
+
+def test_spawned_workers_and_another_hash_seed_give_the_same_sheets(tmp_path):
+    script = (
+        "import exgen, exgen.parallel as p\n"
+        "p._start_method, p._WORTHWHILE_SECONDS = lambda: 'spawn', {'spawn': 0}\n"
+        f"exgen.build({KNN}, 'b', variants=6, seed=5, formats=['md'], runner=exgen.Runner(2))"
+    )
+    env = {**os.environ, "PYTHONHASHSEED": "17"}
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=env, check=True, timeout=120)
+    build(KNN, tmp_path / "a", variants=6, seed=5, formats=["md"], runner=Runner())
+    assert rows(tmp_path / "a/instructor/answers.csv") == rows(
+        tmp_path / "b/instructor/answers.csv"
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "message"), [('{"format": 99}', "upgrade exgen"), ('{"format": 1, "se', "damaged")]
+)
+def test_an_unusable_key_is_explained(tmp_path, content, message):
+    (tmp_path / "key.json").write_text(content, encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        load_key(tmp_path)
