@@ -108,7 +108,7 @@ def safe_as_printed(variant: Variant, allowed: Collection[str]) -> Objection:
 def differ(part: Part, mistaken: Iterable[Any], other: Iterable[Any]) -> bool:
     """Whether some cell shows a mistake beyond tolerance."""
     for a, b in zip(mistaken, other, strict=True):
-        if a is None or a is UNDEFINED:
+        if a is None or a is UNDEFINED or (isinstance(a, tuple) and not a):
             continue
         if part.rule.tells_apart(a, b) if _is_number(part, a, b) else not part.same(a, b):
             return True
@@ -119,11 +119,14 @@ def telling(variant: Variant, mistakes: Iterable[Mistake]) -> set[Mistake]:
     """Those of the mistakes that change an asked answer, each in a way of its own."""
     signs: dict[Part, list[tuple[Mistake, list[Any]]]] = {}
     right = {part: variant.values(part) for part in variant.setup.parts}
+    # Going on from the printed answers is marked correct, so a mistake must not give the same.
+    replay = variant.by_hand(as_printed=True)
     for mistake in mistakes:
         work = variant.key.but([mistake])
         for part in variant.setup.reach[mistake]:
             if differ(part, values := variant.values(part, work), right[part]):
-                signs.setdefault(part, []).append((mistake, values))
+                if not part.rests_on_rounding or differ(part, values, variant.values(part, replay)):
+                    signs.setdefault(part, []).append((mistake, values))
                 break
     return {
         mistake
