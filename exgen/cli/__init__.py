@@ -1,5 +1,7 @@
 """The `exgen` command. Each module here defines one `command` and imports its work late."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -12,10 +14,13 @@ from exgen.errors import InputError
 
 COMMANDS = (
     "list",
+    "new",
     "lint",
+    "schema",
     "solve",
     "check",
     "build",
+    "export",
 )
 
 
@@ -48,6 +53,9 @@ class _Commands(click.Group):
 @click.version_option(package_name="exgen-knn")
 def main() -> None:
     """Make and mark exercises on nearest-neighbour learning. Start with `exgen demo`."""
+    # We make many small values and few cycles, so searching for cycles is mostly wasted.
+    gc.set_threshold(200_000, 20, 20)
+    atexit.register(gc.freeze)
     # We use numpy for random numbers alone, and starting its threads is slow.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):

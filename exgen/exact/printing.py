@@ -11,13 +11,13 @@ from exgen.exact.real import (
     Surd,
     absolute,
     scaled_round,
-    sqrt,
     to_sympy,
 )
 
 # Past these sizes an exact form tells a student less than the decimal does.
 _NEAT_DENOMINATOR = 1000
 _NEAT_RADICAND = 10_000
+_MOST_WRITTEN_TERMS = 1000
 
 
 def fixed(number: Number, places: int) -> str:
@@ -61,17 +61,27 @@ def magnitude(number: Number) -> int:
     return guess + (size >= Fraction(10) ** (guess + 1)) - (size < Fraction(10) ** guess)
 
 
+def _is_unwieldy(number: Number) -> bool:
+    pending = [number]
+    for _ in range(_MOST_WRITTEN_TERMS):
+        if not pending:
+            return False
+        if isinstance(node := pending.pop(), Real):
+            pending += node.operands
+    return True
+
+
 def exact_text(number: Number) -> str:
-    """Such as `61/10` or `2*sqrt(5)`."""
+    """Such as `61/10` or `2*sqrt(5)`; 30 digits where the expression would fill pages."""
+    if _is_unwieldy(number):
+        return fixed(number, 29 - magnitude(number))
     return str(to_sympy(number) if isinstance(number, Real) else number)
 
 
 def exact_tex(number: Number) -> str:
     """The exact value in TeX, however long."""
-    if isinstance(number, Surd):
-        return _surd_tex(number.signed_square)
     if isinstance(number, Real):
-        return _sympy_tex(number)
+        return neat_tex(number) or _sympy_tex(number)
     if places_of(number) is not None:
         return plain(number)
     return rf"{'-' if number < 0 else ''}\frac{{{abs(number.numerator)}}}{{{number.denominator}}}"
@@ -82,15 +92,22 @@ def neat_tex(number: Number) -> str | None:
     if isinstance(number, Surd):
         square = number.signed_square
         neat = square.denominator <= 100 and abs(square.numerator) < _NEAT_RADICAND
-        return _surd_tex(square) if neat else None
+        return _small_surd_tex(square) if neat else None
     if isinstance(number, Real) or number.denominator > _NEAT_DENOMINATOR:
         return None
     return exact_tex(number)
 
 
 @lru_cache(maxsize=4096)
-def _surd_tex(signed_square: Rational) -> str:
-    return ("-" if signed_square < 0 else "") + _sympy_tex(sqrt(absolute(signed_square)))
+def _small_surd_tex(signed_square: Rational) -> str:
+    """What sympy would print. Nearly every solution has such a surd, and importing sympy for it
+    would take longer than all the rest of `exgen solve`."""
+    radicand = abs(signed_square.numerator) * signed_square.denominator
+    outside = next(n for n in range(math.isqrt(radicand), 0, -1) if radicand % (n * n) == 0)
+    factor = Fraction(outside, signed_square.denominator)
+    top = f"{factor.numerator if factor.numerator > 1 else ''}\\sqrt{{{radicand // outside**2}}}"
+    sign = "-" if signed_square < 0 else ""
+    return sign + (top if factor.denominator == 1 else rf"\frac{{{top}}}{{{factor.denominator}}}")
 
 
 def _sympy_tex(number: Number) -> str:

@@ -22,6 +22,7 @@ Rational: TypeAlias = int | Fraction
 
 _ROUNDING = 2.0**-51
 _UNDERFLOW = 1e-300
+_FLOAT_ACCURACY = 1e-14
 # Values that agree to this many digits are equal.
 _DIGITS = 250
 
@@ -94,7 +95,7 @@ class Real:
         return compare(self, 0) != 0
 
     def __float__(self) -> float:
-        if self.error <= abs(self.approx) * 1e-14:
+        if self.error <= abs(self.approx) * _FLOAT_ACCURACY:
             return self.approx
         return float(_interval(self).mid) if self else 0.0
 
@@ -145,18 +146,31 @@ def _estimate(number: Number) -> tuple[float, float]:
     return value, abs(value) * _ROUNDING + _UNDERFLOW
 
 
+def _float_gap(a: Number, b: Number) -> tuple[float, float]:
+    """`a - b` and its error bound. Every comparison starts here, so `_estimate` is not called."""
+    if isinstance(a, Real):
+        x, error = a.approx, a.error
+    else:
+        x, error = float(a), _UNDERFLOW
+    if isinstance(b, Real):
+        y, error = b.approx, error + b.error
+    else:
+        y = float(b)
+    return x - y, error + (abs(x) + abs(y)) * _ROUNDING
+
+
 def compare(a: Number, b: Number) -> int:
     """-1, 0 or 1 as `a` is below, equal to or above `b`."""
-    (x, x_error), (y, y_error) = _estimate(a), _estimate(b)
-    if abs(x - y) > x_error + y_error:
-        return 1 if x > y else -1
     if a is b:
         return 0
+    gap, error = _float_gap(a, b)
+    if abs(gap) > error:
+        return 1 if gap > 0 else -1
     squares = _signed_square(a), _signed_square(b)
     if squares[0] is not None and squares[1] is not None:
         return (squares[0] > squares[1]) - (squares[0] < squares[1])
-    gap = _interval(a) - _interval(b)
-    return int(gap.a > 0) - int(gap.b < 0)
+    between = _interval(a) - _interval(b)
+    return int(between.a > 0) - int(between.b < 0)
 
 
 def _signed_square(number: Number) -> Rational | None:
@@ -167,9 +181,10 @@ def _signed_square(number: Number) -> Rational | None:
 
 def within(a: Number, b: Number, margin: Number) -> bool:
     """Whether `a` and `b` are at most `margin` apart."""
-    (x, x_error), (y, y_error), (limit, error) = _estimate(a), _estimate(b), _estimate(margin)
-    excess = abs(x - y) - limit
-    if abs(excess) > 2 * (x_error + y_error + error):
+    gap, error = _float_gap(a, b)
+    limit = float(margin)
+    excess = abs(gap) - limit
+    if abs(excess) > error + limit * 2 * _FLOAT_ACCURACY:
         return excess < 0
     return a == b or absolute(a - b) <= margin
 
@@ -262,7 +277,7 @@ def power(base: Number, exponent: Number) -> Number:
 
 
 def _rational_root(number: Rational, degree: int) -> Number | None:
-    if number < 0:
+    if number < 0 or max(number.numerator, number.denominator).bit_length() > 1000:  # past floats
         return None
     top, bottom = (round(n ** (1 / degree)) for n in (number.numerator, number.denominator))
     exact = top**degree == number.numerator and bottom**degree == number.denominator

@@ -21,6 +21,7 @@ from exgen.exact import Fraction, Number, Rational, exact_text, places_of, plain
 MAX_ROWS = 5000
 MAX_COLUMNS = 100
 _LARGEST = 10**15
+_LONGEST_TEXT = 200
 _NUMERAL = re.compile(
     r"[-+]?((\d{1,40}\.?\d{0,40}|\.\d{1,40})([eE][-+]?\d{1,2})?|\d{1,40}/0*[1-9]\d{0,39})"
 )
@@ -68,12 +69,14 @@ def to_json_number(number: Rational) -> int | float | str:
 
 
 def _to_text(value: object) -> str:
+    if type(value) is str and value.isalnum() and len(value) <= _LONGEST_TEXT:
+        return value
     if isinstance(value, bool) or not isinstance(value, (str, int, float)):
         raise Unusable("expected a name or label", "write it as text, in quotes if need be")
     if not (written := " ".join(str(value).split())):
         raise Unusable("a name or label is empty", "fill it in")
-    if len(written) > 200:
-        raise Unusable("a name or label is over 200 characters long", "shorten it")
+    if len(written) > _LONGEST_TEXT:
+        raise Unusable(f"a name or label is over {_LONGEST_TEXT} characters long", "shorten it")
     return written
 
 

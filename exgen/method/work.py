@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from operator import is_
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from exgen.exact import UNDEFINED, Number, Special
@@ -63,7 +62,7 @@ class Plan:
 class Work(dict[str, Any]):
     """The value of each step by name, computed when first looked up."""
 
-    __slots__ = ("_given", "_key", "_recipes", "_rounders", "plan")
+    __slots__ = ("_given", "_key", "_recipes", "_rounders", "_touched", "plan")
 
     def __init__(self, plan: Plan, data: Any) -> None:
         self["data"], self["settings"] = data, plan.settings
@@ -72,6 +71,7 @@ class Work(dict[str, Any]):
         self._recipes: Mapping[str, Recipe] = {}
         self._given: Mapping[str, Mapping[Path, Any]] = {}
         self._rounders: Mapping[str, Rounder] = {}
+        self._touched: Collection[str] = ()
 
     def but(
         self,
@@ -85,6 +85,7 @@ class Work(dict[str, Any]):
         other._recipes = {name: r for mistake in mistakes for name, r in mistake.recipes.items()}
         other._given = given or {}
         other._rounders = rounders or {}
+        other._touched = {*other._recipes, *other._given, *other._rounders}
         return other
 
     def under(self, **settings: Any) -> Work:
@@ -96,12 +97,15 @@ class Work(dict[str, Any]):
 
     def unrounded(self, name: str) -> Any:
         """What a step makes of this work's earlier steps, before it is rounded or replaced."""
+        return self._compute(name) if name in self._rounders or name in self._given else self[name]
+
+    def _compute(self, name: str) -> Any:
         replacement = self._recipes.get(name)
-        function, needs = replacement or self.plan.steps[name].recipe
-        inputs = [self[need] for need in needs]
-        key = self._key
-        if key and not replacement and all(map(is_, inputs, map(key.__getitem__, needs))):
+        key = None if replacement else self._key
+        if key and self.plan.ancestors[name].isdisjoint(self._touched):
             return key[name]
+        function, needs = replacement or self.plan.steps[name].recipe
+        inputs = list(map(self.__getitem__, needs))
         for value in inputs:
             if value is UNDEFINED:
                 return UNDEFINED
@@ -111,7 +115,7 @@ class Work(dict[str, Any]):
             return UNDEFINED
 
     def __missing__(self, name: str) -> Any:
-        value = self.unrounded(name)
+        value = self._compute(name)
         if rounder := self._rounders.get(name):
             value = map_cells(
                 value,

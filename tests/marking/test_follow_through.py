@@ -123,11 +123,11 @@ def test_rounded_working_is_accepted(spec, earlier):
 
 
 def test_right_earlier_answers_do_not_widen_the_tolerance():
-    # The key is 23.9914; going on from 1.41, 2.83 and 3.16 gives 23.9806.
+    # The key is 24.0512; going on from 1.41, 2.83 and 3.16 gives 24.0361.
     def verdict(text):
         return verdicts(regression(), {"distances": RIGHT, "prediction": text})["prediction"]
 
-    assert [verdict(text) for text in ("24.00", "23.98", "23.972")] == [
+    assert [verdict(text) for text in ("24.06", "24.04", "24.028")] == [
         "correct",
         "correct",
         "wrong",

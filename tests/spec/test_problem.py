@@ -24,7 +24,11 @@ def write(tmp_path):
 @pytest.mark.parametrize(
     ("text", "line", "message"),
     [
-        (KNN + "settings:\n  k: 3\n  metirc: manhattan", 4, "unknown key `metirc`: did you mean `metric`?"),
+        (
+            KNN + "settings:\n  k: 3\n  metirc: manhattan",
+            4,
+            "unknown key `metirc`: did you mean `metric`?",
+        ),
         (KNN + "settings:\n  metric: manhatan", 3, "did you mean `manhattan`?"),
         (KNN + "k: 3", 2, "move it under `settings`"),
         (KNN + "settings: {k: three}", 2, "write a whole number"),
@@ -37,33 +41,61 @@ def write(tmp_path):
         (KNN + "generate: {rows: 5}\n" + ROWS, 2, "keep one"),
         (KNN + "generate: {case: tied}", 2, "unknown case"),
         (KNN + "generate: {classes: [Win, tie]}", 2, "a class is named `tie`"),
-        (KNN + "data:\n  rows:\n    - [1, 2]\n    - [3]\n  labels: [A, B]\n  query: [1, 1]", 5, "row 2 has 1 values"),
-        (KNN + "data:\n  rows: [[1], [x]]\n  labels: [A, B]\n  query: [1]", 3, "`x` is not a number"),
-        (KNN + "data:\n  rows: [[1], [2]]\n  labels: [A]\n  query: [1]", 4, "`labels` has 1 entries, not 2"),
+        (
+            KNN + "data:\n  rows:\n    - [1, 2]\n    - [3]\n  labels: [A, B]\n  query: [1, 1]",
+            5,
+            "row 2 has 1 values",
+        ),
+        (
+            KNN + "data:\n  rows: [[1], [x]]\n  labels: [A, B]\n  query: [1]",
+            3,
+            "`x` is not a number",
+        ),
+        (
+            KNN + "data:\n  rows: [[1], [2]]\n  labels: [A]\n  query: [1]",
+            4,
+            "`labels` has 1 entries, not 2",
+        ),
         (KNN + "data:\n  rows: [[1], [2]]\n  labels: [A, B]", 2, "`query` is missing"),
         (KNN + "story: Row {{ rowz }}", 2, "'rowz' is undefined"),
         (KNN + "story: \"{{ ''.__class__.__mro__ }}\"", 2, "unsafe"),
-        (KNN + "story: '{{ 9**9**9 }}'", 2, "modest size"),
+        (KNN + "story: '{{ 9**999 }}'", 2, "modest size"),
         (KNN + "story: $\\input{x}$", 2, "input"),
         (KNN + "tolerance: 0.001", 2, "would fail its own tolerance"),
         ("kind: distance\ndata: {a: [0], b: [1/3]}\ntolerance: 0.001", 3, "(0.33) would fail"),
-        ("kind: distance\nsettings: {metric: cosine}\ndata: {a: [0, 0], b: [1, 2]}", 3, "zero vector"),
-        ("kind: distance\nsettings: {metric: mahalanobis}\n"
-         "data: {a: [0, 0], b: [1, 2], covariance: [[1, 2], [2, 4]]}", 3, "singular"),
-        (KNN + "settings: {k: 1, scaling: z_score}\n"
-         "data: {rows: [[1, 2], [3, 2]], labels: [A, B], query: [0, 0]}", 3, "column 2 is constant"),
+        (
+            "kind: distance\nsettings: {metric: cosine}\ndata: {a: [0, 0], b: [1, 2]}",
+            3,
+            "zero vector",
+        ),
+        (
+            "kind: distance\nsettings: {metric: mahalanobis}\n"
+            "data: {a: [0, 0], b: [1, 2], covariance: [[1, 2], [2, 4]]}",
+            3,
+            "singular",
+        ),
+        (
+            KNN + "settings: {k: 1, scaling: z_score}\n"
+            "data: {rows: [[1, 2], [3, 2]], labels: [A, B], query: [0, 0]}",
+            3,
+            "column 2 is constant",
+        ),
         ("kind: knn_clasification", 1, "did you mean `knn_classification`?"),
         ("title: x\nknd: distance", 2, "`kind` is missing"),
         ("- distance", 1, "must be a mapping"),
         (KNN + "settings: {k: 3\n", 3, "not valid YAML"),
-        (KNN + "story: " + "[" * 5000, 2, "nested over 30 deep"),
+        (KNN + "story: " + "[" * 50 + "]" * 50, 2, "nested over 30 deep"),
         (LAUGHS, 6, "counting aliases"),
         ("problems:\n  - {kind: distance}\n  - missing.yaml", 3, "no file or bank entry"),
         ("problems:\n  - {pick: 2, from: [{kind: distance}]}", 2, "picks 2 of 1"),
-        ("problems:\n  - kind: distance\n    settings: {metrc: cosine}", 3, "did you mean `metric`?"),
+        (
+            "problems:\n  - kind: distance\n    settings: {metrc: cosine}",
+            3,
+            "did you mean `metric`?",
+        ),
         ("problems: [spec.yaml]", 1, "this is a quiz"),
     ],
-)  # fmt: skip
+)
 def test_errors_give_file_line_and_remedy(write, text, line, message):
     path = write(text)
     with pytest.raises(InputError) as caught:

@@ -1,7 +1,7 @@
 """Exact statistics and linear algebra on small tables."""
 
 from collections.abc import Sequence
-from operator import mul
+from operator import mul, sub
 
 from exgen.exact import Number, divide, total
 from exgen.method import Matrix, Vector
@@ -12,7 +12,7 @@ def dot(a: Sequence[Number], b: Sequence[Number]) -> Number:
 
 
 def difference(a: Sequence[Number], b: Sequence[Number]) -> Vector:
-    return tuple([x - y for x, y in zip(a, b, strict=True)])
+    return tuple(map(sub, a, b))
 
 
 def columns(rows: Sequence[Sequence[Number]]) -> Matrix:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import mul, sub
 from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
@@ -62,7 +63,9 @@ class Measure:
 
 
 def squared(a: Coordinates, b: Coordinates) -> Number:
-    return total([(gap := x - y) * gap for x, y in zip(a, b, strict=True)])
+    gap = difference(a, b)
+    summed: Number = sum(map(mul, gap, gap))
+    return summed
 
 
 def euclidean(a: Coordinates, b: Coordinates) -> Number:
@@ -70,7 +73,7 @@ def euclidean(a: Coordinates, b: Coordinates) -> Number:
 
 
 def gaps(a: Coordinates, b: Coordinates) -> list[Number]:
-    return [absolute(x - y) for x, y in zip(a, b, strict=True)]
+    return list(map(absolute, map(sub, a, b)))
 
 
 def manhattan(a: Coordinates, b: Coordinates) -> Number:
