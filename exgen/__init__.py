@@ -6,8 +6,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from exgen.api import build as build
     from exgen.api import check as check
+    from exgen.api import export as export
     from exgen.api import solve as solve
     from exgen.authoring.linting import lint as lint
+    from exgen.authoring.schema import spec_schema as spec_schema
+    from exgen.authoring.starter import new_spec as new_spec
     from exgen.bank import list_bank as list_bank
     from exgen.errors import InputError as InputError
     from exgen.marking import Marks as Marks
@@ -20,8 +23,11 @@ if TYPE_CHECKING:
 _MODULES = {
     "build": "api",
     "check": "api",
+    "export": "api",
     "solve": "api",
     "lint": "authoring.linting",
+    "spec_schema": "authoring.schema",
+    "new_spec": "authoring.starter",
     "list_bank": "bank",
     "InputError": "errors",
     "Marks": "marking",

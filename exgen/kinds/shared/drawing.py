@@ -51,7 +51,11 @@ class Feature(Model):
 
 class VectorShape(Shape):
     features: Annotated[tuple[Feature, ...], Field(min_length=1, max_length=30)] | None = Field(
-        None, description="A number of columns, or each one's name, min, max, step and trend."
+        None,
+        description="A number of columns, or a list that names or describes each.",
+        examples=[
+            [{"name": "Length", "min": 1, "max": 9}, {"name": "Width", "max": 6, "step": 0.5}]
+        ],
     )
 
     @field_validator("features", mode="before", json_schema_input_type=int | list[Feature | Text])
