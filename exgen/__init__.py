@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from exgen.api import build as build
     from exgen.api import check as check
     from exgen.api import export as export
+    from exgen.api import grade as grade
     from exgen.api import solve as solve
     from exgen.authoring.linting import lint as lint
     from exgen.authoring.schema import spec_schema as spec_schema
@@ -24,6 +25,7 @@ _MODULES = {
     "build": "api",
     "check": "api",
     "export": "api",
+    "grade": "api",
     "solve": "api",
     "lint": "authoring.linting",
     "spec_schema": "authoring.schema",

@@ -13,7 +13,11 @@ from exgen.spec import Problem, Quiz, Spec, load_problem, load_quiz
 from exgen.variants import Variant, draw_variant
 
 if TYPE_CHECKING:
+    from exgen.classroom.results import Graded
+    from exgen.classroom.submissions import Responses
+    from exgen.issuing import Key
     from exgen.issuing.building import Built
+    from exgen.lms.exporting import Exported
     from exgen.marking import Marks
 
 StrPath = str | PathLike[str]
@@ -62,3 +66,53 @@ def build(
     return build_quiz(
         loaded, students, Path(out), None if seed is None else str(seed), names, runner
     )
+
+
+def export(
+    lms: str,
+    quiz: Spec | Problem | Quiz,
+    out: StrPath,
+    *,
+    variants: int,
+    seed: int | None = None,
+    repeats: bool = False,
+    runner: Runner = _ONE_CORE,
+) -> Exported:
+    """Write a package for `moodle`, `canvas` or `qti`, and the key that `grade` reads."""
+    from exgen.lms.exporting import export_quiz
+
+    loaded = load_quiz(quiz).with_options(repeats=repeats)
+    return export_quiz(
+        lms, loaded, variants, Path(out), None if seed is None else str(seed), runner
+    )
+
+
+def grade(
+    folder: StrPath,
+    responses: StrPath,
+    out: StrPath | None = None,
+    *,
+    attempts: str | None = None,
+    feedback: bool = True,
+    runner: Runner = _ONE_CORE,
+) -> Graded:
+    """Mark a class against the key in `folder`. Results go to `out`, or to `folder/results`."""
+    from exgen.classroom.grading import grade_class
+    from exgen.issuing.key import build_folder, load_key
+
+    key = load_key(Path(folder))
+    return grade_class(
+        key,
+        _read_responses(Path(responses), key),
+        build_folder(Path(folder)) / "results" if out is None else Path(out),
+        attempts=attempts,
+        feedback=feedback,
+        runner=runner,
+    )
+
+
+def _read_responses(path: Path, key: Key) -> Responses:
+    """The one place where the reader for a source of answers is chosen."""
+    from exgen.classroom.responses import read_responses
+
+    return read_responses(path, key)

@@ -21,6 +21,10 @@ class Submission(NamedTuple):
     sheet in the key has them."""
     lms_share: Rational | None = None
     """The LMS's own mark, as a share of full marks."""
+    version: str = ""
+    """The letter of the photocopied version that they say they had."""
+    fault: str = ""
+    """Why these answers cannot be trusted. The student's mark is then held."""
 
 
 class Skipped(NamedTuple):

@@ -20,6 +20,7 @@ COMMANDS = (
     "solve",
     "check",
     "build",
+    "grade",
     "export",
 )
 

@@ -40,6 +40,14 @@ class Key:
     sheets: tuple[Sheet, ...]
     """In the order in which they were issued."""
 
+    @property
+    def is_nameless(self) -> bool:
+        """Whether its sheets are versions to photocopy, which belong to no one."""
+        return bool(self.sheets) and all(s.student.id == s.version for s in self.sheets)
+
+    exported: bool = False
+    """An LMS deals the questions: each sheet is then one variant, known by its code."""
+
 
 def key_path(folder: Path) -> Path:
     return folder / "instructor" / "key.json"
@@ -56,6 +64,7 @@ def save_key(key: Key, folder: Path) -> None:
         return {**fields.pop("student")._asdict(), **fields}
 
     head = f'{{"format":{FORMAT},\n"seed":{line(key.seed)},\n"quiz":{line(key.quiz.raw)},\n'
+    head += '"exported":true,\n' * key.exported
     sheets = ",\n".join(line(record(sheet)) for sheet in key.sheets)
     key_path(folder).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_whole(key_path(folder), f'{head}"sheets":[\n{sheets}\n]}}\n', durable=True)
@@ -70,7 +79,8 @@ def load_key(folder: Path) -> Key:
             cause = f"the key has format {stored['format']}, and this exgen reads {FORMAT}"
             raise InputError(cause, "upgrade exgen", path)
         quiz = restore_quiz(Source(stored["quiz"], {(): (path, None)}))
-        return Key(quiz, stored["seed"], tuple(_sheets(stored["sheets"])))
+        sheets = tuple(_sheets(stored["sheets"]))
+        return Key(quiz, stored["seed"], sheets, stored.get("exported", False))
     except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError("the key is damaged", "restore it from a backup", path) from None
 
@@ -81,6 +91,14 @@ def find_key(folder: Path) -> Path:
             return path
     remedy = "name the folder that `exgen build` or `exgen export` wrote"
     raise InputError("there is no instructor/key.json here", remedy, folder)
+
+
+def build_folder(folder: Path) -> Path:
+    """The folder that `build` wrote, from any path that `load_key` takes."""
+    holder = find_key(folder).parent
+    if holder.name == "instructor":
+        return holder.parent
+    return holder / ".." if holder.resolve().name == "instructor" else holder
 
 
 def _sheets(records: Iterable[Mapping[str, Any]]) -> Iterable[Sheet]:

@@ -18,7 +18,7 @@ ID_HEADINGS = (
 _FULL_NAMES = ("name", "fullname", "studentname", "student")
 _FIRST_NAMES = ("firstname", "givenname", "forename")
 _LAST_NAMES = ("lastname", "surname", "familyname")
-_ALIASES = ("username", "login", "email", "emailaddress")
+ALIAS_HEADINGS = ("username", "login", "email", "emailaddress")
 
 is_email = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+").fullmatch
 # Moodle translates every heading, so its files are known by what their cells hold.
@@ -26,6 +26,7 @@ _MOODLE_COLUMNS = 6
 _PARTICIPANT = re.compile(r"(\D{5,}|[^\d -~]+ ?)[1-9]\d*").fullmatch
 _MODIFIED = re.compile(r"-$|(?=.*\d{4}).*\d[:.h]\d\d").match
 _UNIX_TIME = re.compile(r"\d{10}").fullmatch
+_MOODLE_ITEM = re.compile(r"[(（][^()（）]+[)）]$").search
 _BRIGHTSPACE_END = "endoflineindicator"
 _BLACKBOARD_ITEM = re.compile(r"\|\d+$").search
 
@@ -59,6 +60,17 @@ class ClassList(NamedTuple):
 def heading_key(heading: str) -> str:
     """A column heading without its case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", heading.casefold())
+
+
+def columns(header: Sequence[str], names: Sequence[str]) -> list[int]:
+    """Where those of the names that the header has are, in the order of the names."""
+    keys = list(map(heading_key, header))
+    return [keys.index(name) for name in names if name in keys]
+
+
+def name_columns(header: Sequence[str]) -> list[int]:
+    first, last = columns(header, _FIRST_NAMES), columns(header, _LAST_NAMES)
+    return columns(header, _FULL_NAMES)[:1] or first[:1] + last[:1]
 
 
 def numbered(count: int) -> list[Student]:
@@ -119,7 +131,7 @@ def _table_and_layout(path: Path) -> tuple[Table, Layout]:
 
     expected = "a column named `id`, or a gradebook downloaded from an LMS"
     table = read_table(path, lambda cells: names_an_id(cells) or may_be_translated(cells), expected)
-    if layout := _lms_layout(table):
+    if (layout := _lms_layout(table)) and (layout.ids or layout.serial is not None):
         return table, layout
     if not names_an_id(table.header):
         table = read_table(path, names_an_id, expected)
@@ -135,15 +147,15 @@ def _by_headings(table: Table, system: str = "") -> Layout:
     names = columns_named(table, _FULL_NAMES)[:1] or (
         columns_named(table, _FIRST_NAMES)[:1] + columns_named(table, _LAST_NAMES)[:1]
     )
-    return Layout(system, columns_named(table, ID_HEADINGS + _ALIASES), names)
+    return Layout(system, columns_named(table, ID_HEADINGS + ALIAS_HEADINGS), names)
 
 
 def _lms_layout(table: Table) -> Layout | None:
     keys = list(map(heading_key, table.header))
     start = keys[:2] == ["student", "id"] or keys[:3] == ["lastname", "firstname", "id"]
     # A list typed by hand may start as Canvas's does.
-    if start and "section" in keys and len(keys) > keys.index("id") + 2:
-        ids = columns_named(table, ("sisuserid", "sisloginid", "id", *_ALIASES))
+    if start and "section" in keys and len(table.header) > keys.index("id") + 2:
+        ids = columns_named(table, ("sisuserid", "sisloginid", "id", *ALIAS_HEADINGS))
         return Layout("canvas", ids, _by_headings(table).names, keys.index("id"))
     if "orgdefinedid" in keys or _BRIGHTSPACE_END in keys:
         return _by_headings(table, "brightspace")
@@ -170,8 +182,10 @@ def _moodle_layout(table: Table) -> Layout | None:
         ids = [*range(email - 1, 1, -1), *emails[:1]]
         layout = _translated(table, "worksheet", ids, names=[] if is_anonymous else [1])
         return layout._replace(serial=0)
-    is_total = table.header[-2].endswith((")", "）"))  # as in "Course total (Real)"
-    if len(table.header) - 1 in columns_where(table, _UNIX_TIME) and is_total:
+    # Each item's heading ends alike, as in "Quiz: Week 1 (Real)" and "Course total (Real)".
+    after = table.header[max([2, *emails[:1]]) :]
+    endings = [found[0] for found in map(_MOODLE_ITEM, after) if found]
+    if len(set(endings)) < len(endings) or (endings and columns_where(table, _UNIX_TIME)):
         # By default: first name, last name, ID number, institution, department, address.
         ids = [2, 5] if 5 in emails else emails[:1]
         return _translated(table, "moodle", ids, names=[0, 1])
@@ -182,7 +196,8 @@ def _translated(table: Table, system: str, ids: list[int], names: list[int]) -> 
     """The columns that English headings name, or else those in the places where the LMS puts
     them."""
     named = _by_headings(table, system)
-    if named.names and heading_key(table.header[0]) in (*_FIRST_NAMES, *_LAST_NAMES, "identifier"):
+    # One heading may be English by chance: in German, a worksheet's serial is headed ID.
+    if named.ids and named.names:
         return named
     ids = [index for index in ids if index < len(table.header)]
     return Layout(system, [i for i in ids if i not in _repeating(table, ids)], names)
@@ -194,7 +209,7 @@ def _repeating(table: Table, columns: list[int]) -> list[int]:
 
 
 def _student(cells: Sequence[str], layout: Layout) -> Student:
-    ids = [cells[index] for index in layout.ids] or [""]
+    ids = [cells[index] for index in layout.ids]
     if layout.system == "brightspace":
         ids = [cell.removeprefix("#") for cell in ids]
     # In a list typed by hand, an empty id is a slip. A worksheet's serial is a last resort,

@@ -1,0 +1,78 @@
+"""How the class did on each part. Parts are grouped by problem, whatever its number on a sheet."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import correlation, fmean
+from typing import NamedTuple
+
+from exgen.classroom.results import Result
+
+LEAST_FOR_DISCRIMINATION = 10
+
+
+class PartFigures(NamedTuple):
+    problem: int
+    name: str
+    students: int
+    mean_share: float
+    blank_share: float
+    discrimination: float | None
+    """Pearson's correlation between this part and the rest of the quiz, each as a share."""
+
+
+class MistakeCount(NamedTuple):
+    problem: int
+    words: str
+    students: int
+    out_of: int
+
+
+def part_figures(results: Sequence[Result]) -> list[PartFigures]:
+    """For each part that carries marks."""
+    samples: dict[tuple[int, str], list[tuple[float, float, bool]]] = defaultdict(list)
+    for result in results:
+        score, most = result.score or 0, result.max_score or 0
+        tried = [
+            {cell.part for cell in marks.parts.values() if cell.verdict != "blank"}
+            for marks in result.questions
+        ]
+        for part in result.parts:
+            if part.max_score:
+                rest = (score - part.score) / ((most - part.max_score) or 1)
+                is_blank = part.name not in tried[part.question - 1]
+                samples[part.problem, part.name].append(
+                    (float(part.score / part.max_score), float(rest), is_blank)
+                )
+    figures = []
+    for part_key in sorted(samples, key=lambda key: key[0]):
+        shares, rests, blanks = zip(*samples[part_key], strict=True)
+        figures.append(
+            PartFigures(
+                *part_key, len(shares), fmean(shares), fmean(blanks), _discrimination(shares, rests)
+            )
+        )
+    return figures
+
+
+def _discrimination(shares: Sequence[float], rests: Sequence[float]) -> float | None:
+    if len(shares) < LEAST_FOR_DISCRIMINATION or min(len(set(shares)), len(set(rests))) < 2:
+        return None
+    return correlation(shares, rests)
+
+
+def common_mistakes(results: Sequence[Result]) -> list[MistakeCount]:
+    """The commonest first. A student counts once, however many boxes a mistake ran through."""
+    sat: Counter[int] = Counter()
+    made: Counter[tuple[int, str]] = Counter()
+    words: dict[tuple[int, str], str] = {}
+    for result in results:
+        for number, problem in {part.question: part.problem for part in result.parts}.items():
+            cells = result.questions[number - 1].parts.values()
+            own = {(problem, cell.mistake): cell.feedback for cell in cells if cell.mistake}
+            sat[problem] += 1
+            for mistake, feedback in own.items():
+                made[mistake] += 1
+                # An instructor's comment to one student only lengthens the words.
+                words[mistake] = min(words.get(mistake, feedback), feedback, key=len)
+    counts = [MistakeCount(key[0], words[key], count, sat[key[0]]) for key, count in made.items()]
+    return sorted(counts, key=lambda count: -count.students)

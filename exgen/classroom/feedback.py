@@ -1,0 +1,153 @@
+"""A student's feedback page: their answers, the verdicts and their own worked solution."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from exgen.classroom.results import Graded, Result, Script
+from exgen.classroom.scripts import mark_script
+from exgen.document import Inline, Math, PartText, QuestionText
+from exgen.exact import Number, Real, Special, neat_tex, places_of, plain
+from exgen.files import file_stem
+from exgen.marking import CellMark, Marks
+from exgen.marking.verdicts import FEEDBACK
+from exgen.method import Numeric
+from exgen.parallel import Runner
+from exgen.render.templates import environment, fill
+from exgen.spec import Part, Quiz
+from exgen.variants import Variant, question_text
+from exgen.variants.variant import answer_text
+from exgen.variants.wording import marks_text
+
+VERDICT_WORDS = {
+    "correct": "✓ Correct",
+    "follow_through": "✓ Follows through",
+    "mistake": "△ Mistake",
+    "wrong": "✗ Not correct",
+    "blank": "No answer",
+    "unreadable": "? Unreadable",
+}
+_SECONDS_PER_QUESTION = 0.002
+_LONGEST_SHOWN = 300
+_READ_PLACES = 4
+
+
+class _Line(NamedTuple):
+    label: Inline
+    typed: str
+    read_as: Inline
+    right: Inline
+    verdict: str
+
+
+class _Part(NamedTuple):
+    text: PartText
+    score: str
+    lines: list[_Line]
+    comments: list[str]
+    counts: bool
+
+
+class _Question(NamedTuple):
+    text: QuestionText
+    score: str
+    parts: list[_Part]
+
+
+def feedback_html(quiz: Quiz, result: Result) -> str:
+    """One self-contained page, for a result that has a mark. `quiz` is `Graded.quiz`."""
+    if result.script is None:
+        raise ValueError(f"{result.student.id} has no mark")
+    return _page(quiz, result.script)
+
+
+def _page(quiz: Quiz, script: Script) -> str:
+    marked = mark_script(quiz, script)
+    pairs = zip(marked.variants, marked.questions, strict=True)
+    values = {
+        "title": quiz.title,
+        "course": quiz.look.course,
+        "student": script.student,
+        "score": marks_text(sum(marks.score for marks in marked.questions)),
+        "max_score": marks_text(sum(marks.max_score for marks in marked.questions)),
+        "is_provisional": any(finding.is_open for finding in marked.findings),
+        "strays": [f for f in marked.findings if f.is_open and f.out_of is None],
+        "questions": [_question(number, *pair) for number, pair in enumerate(pairs, 1)],
+        "words": VERDICT_WORDS,
+    }
+    return fill(environment(quiz.look), "results/feedback.html", values, quiz.look)
+
+
+def _question(number: int, variant: Variant, marks: Marks) -> _Question:
+    text = question_text(variant, number, solved=True)
+    by_part = groupby(marks.parts.items(), key=lambda item: item[1].part)
+    parts = [
+        _part(variant, part, wording, dict(cells))
+        for part, wording, (_, cells) in zip(variant.setup.parts, text.parts, by_part, strict=True)
+    ]
+    return _Question(text, marks_text(marks.score), parts)
+
+
+def _part(variant: Variant, part: Part, text: PartText, cells: dict[str, CellMark]) -> _Part:
+    lines = [
+        _Line(
+            label,
+            cells[box].typed[:_LONGEST_SHOWN],
+            _read_as(variant, part, cells[box].value),
+            right,
+            cells[box].verdict,
+        )
+        for box, label, right in _boxes(text)
+    ]
+    plain_words = {FEEDBACK[verdict] for verdict in ("correct", "wrong", "blank")}
+    comments = dict.fromkeys(c.feedback for c in cells.values() if c.feedback not in plain_words)
+    score = marks_text(sum(cell.score for cell in cells.values()))
+    return _Part(text, score, lines, list(comments), bool(part.rule.marks))
+
+
+def _boxes(text: PartText) -> Iterable[tuple[str, Inline, Inline]]:
+    """Each box's name, its label on the sheet and its right answer."""
+    grid = text.grid
+    for row, fields in enumerate(grid.fields):
+        for column, field in enumerate(fields):
+            if field:
+                label: Inline = grid.columns[column] if grid.columns else ""
+                yield (
+                    field.name,
+                    (grid.rows[row], ", ", label) if grid.rows else label,
+                    field.answer or "",
+                )
+
+
+def _read_as(variant: Variant, part: Part, value: object) -> Inline:
+    if value is None:
+        return ""
+    if part.name in variant.choices or isinstance(value, Special):
+        return str(value)
+    return _number(value) if isinstance(part.answer, Numeric) else answer_text(part, value)  # type: ignore[arg-type]
+
+
+def _number(value: Number) -> Inline:
+    if not isinstance(value, Real) and places_of(value) is not None:
+        return plain(value).replace("-", "−")
+    return Math(rf"{neat_tex(value) or ''} \approx {plain(value, _READ_PLACES)}")
+
+
+def write_pages(graded: Graded, folder: Path, runner: Runner) -> None:
+    taken: set[str] = set()
+    # Named as `build` names the sheets, so the absent take their turn too.
+    stems = [file_stem(result.student.id, taken) for result in graded.results]
+    pages = [
+        (f"{stem}.html", result.script)
+        for stem, result in zip(stems, graded.results, strict=True)
+        if result.script
+    ]
+    folder.mkdir()
+    seconds = _SECONDS_PER_QUESTION * max((len(s.questions) for _, s in pages), default=1)
+    list(runner.map("Writing feedback", _write_page, (graded.quiz, folder), pages, seconds))
+
+
+def _write_page(shared: tuple[Quiz, Path], page: tuple[str, Script]) -> None:
+    (quiz, folder), (name, script) = shared, page
+    (folder / name).write_bytes(_page(quiz, script).encode(errors="replace"))

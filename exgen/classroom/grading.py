@@ -1,0 +1,198 @@
+"""The `grade` job: from a class's submissions to its results folder."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from exgen.classroom.publishing import changes_since_last_run, publish
+from exgen.classroom.register import Entrant, Register
+from exgen.classroom.results import Graded, PartMark, Query, Result, Script
+from exgen.classroom.review import Review, answer_ref, row_ref
+from exgen.classroom.scripts import IGNORE, Finding, mark_script
+from exgen.classroom.submissions import Responses
+from exgen.errors import InputError, suggest
+from exgen.exact import Fraction, Rational, plain, within
+from exgen.issuing import Key
+from exgen.marking import CellMark, Marks
+from exgen.parallel import Runner
+from exgen.spec import Quiz
+
+ATTEMPT_RULES = ("best", "last", "first")
+_SECONDS_PER_QUESTION = 0.0004
+_LMS_ROUNDING = Fraction(1, 100)
+_ONE_CORE = Runner()
+_Outcome = tuple[tuple[Marks, ...], tuple[PartMark, ...], list[Finding]]
+
+
+def grade_class(
+    key: Key,
+    responses: Responses,
+    out: Path,
+    *,
+    attempts: str | None = None,
+    feedback: bool = True,
+    runner: Runner = _ONE_CORE,
+) -> Graded:
+    """Mark by the rules of `key.quiz`, and replace the results in `out`."""
+    rule = attempts or responses.attempts
+    if rule and rule not in ATTEMPT_RULES:
+        raise InputError(f"unknown rule for attempts `{rule}`", suggest(rule, ATTEMPT_RULES))
+    review = Review(out)
+    register = Register(key, responses, review, rule)
+    results = _mark(key.quiz, register.entrants, review, runner)
+    graded = Graded(
+        key.quiz,
+        results,
+        out,
+        review.queries(),
+        changes_since_last_run(out, results),
+        (*responses.notes, *register.notes),
+    )
+    publish(graded, review, runner, feedback=feedback)
+    return graded
+
+
+def _mark(
+    quiz: Quiz, entrants: Sequence[Entrant], review: Review, runner: Runner
+) -> tuple[Result, ...]:
+    present = [entrant for entrant in entrants if entrant.attempts and not entrant.is_held]
+    rulings = review.rulings([entrant.student for entrant in present])
+    scripts = [
+        script._replace(rulings=rulings.get(entrant.student, ()))
+        for entrant in present
+        for script in entrant.attempts
+    ]
+    scripts = _with_columns_renamed(scripts, review)
+    seconds = _SECONDS_PER_QUESTION * max((len(s.questions) for s in scripts), default=1)
+    outcomes = runner.map("Marking", _Marker.mark, _Marker(quiz), scripts, seconds)
+    counted: dict[str, tuple[Result, list[Finding]]] = {}
+    for script, (questions, parts, findings) in zip(scripts, outcomes, strict=True):
+        score, most = sum(q.score for q in questions), sum(q.max_score for q in questions)
+        result = Result(script.student, "marked", score, most, questions, parts, script)
+        if rival := counted.get(script.student.id):
+            # An unreadable answer may be all that keeps another attempt from being the best.
+            if (result.share or 0) < (rival[0].share or 0):
+                result, findings, rival = *rival, (result, findings)
+            findings += _hopeful(*rival, result)
+        counted[script.student.id] = result, findings
+    settled = _raise_queries(counted.values(), review)
+    return tuple(
+        settled.get(e.student.id) or Result(e.student, "held" if e.is_held else "absent")
+        for e in entrants
+    )
+
+
+def _hopeful(other: Result, findings: Iterable[Finding], best: Result) -> list[Finding]:
+    """What needs review in an attempt that does not count, if it could then win."""
+    unread = [f for f in findings if f.is_open and f.out_of]
+    hope = (other.score or 0) + sum(finding.out_of or 0 for finding in unread)
+    ruled = [finding for finding in findings if finding.line and finding not in unread]
+    return ruled + unread * (hope > (best.score or 0))
+
+
+class _Marker:
+    """Marks scripts. Equal cells share one object, in memory and between processes."""
+
+    def __init__(self, quiz: Quiz) -> None:
+        self._quiz = quiz
+        self._cells: dict[tuple[Any, ...], CellMark] = {}
+        self._parts: dict[PartMark, PartMark] = {}
+
+    def mark(self, script: Script) -> _Outcome:
+        marked = mark_script(self._quiz, script)
+        questions, parts = [], []
+        for number, marks in enumerate(marked.questions, 1):
+            cells = {}
+            scores: dict[str, Rational] = {}
+            for box, cell in marks.parts.items():
+                if (brief := cell[:6]) not in self._cells:
+                    self._cells[brief] = CellMark(*brief)
+                cells[box] = self._cells[brief]
+                scores[cell.part] = scores.get(cell.part, 0) + cell.score
+            questions.append(Marks(cells, marks.score, marks.max_score))
+            problem = script.questions[number - 1]["problem"]
+            for part in marked.variants[number - 1].setup.parts:
+                own = PartMark(number, problem, part.name, scores[part.name], part.rule.marks)
+                parts.append(self._parts.setdefault(own, own))
+        return tuple(questions), tuple(parts), marked.findings
+
+
+def _column_ref(heading: str) -> str:
+    return row_ref("column", heading.strip())
+
+
+def _with_columns_renamed(scripts: list[Script], review: Review) -> list[Script]:
+    headings = dict.fromkeys(heading for script in scripts for heading in script.answers)
+    renames = {h: to for h in headings if (to := review.correction(_column_ref(h)))}
+    for heading, to in renames.items():
+        issue = "Not marked." if to.casefold() == IGNORE else f"Marked as `{to}`."
+        review.add(Query("settled", "", "", heading, "", issue, "", _column_ref(heading)))
+
+    def renamed(answers: Mapping[str, str]) -> dict[str, str]:
+        kept = {heading: text for heading, text in answers.items() if heading not in renames}
+        for heading, name in renames.items():
+            if heading in answers and name.casefold() != IGNORE:
+                while name in kept:
+                    name += " "
+                kept[name] = answers[heading]
+        return kept
+
+    return [s._replace(answers=renamed(s.answers)) for s in scripts] if renames else scripts
+
+
+def _raise_queries(
+    counted: Iterable[tuple[Result, list[Finding]]], review: Review
+) -> dict[str, Result]:
+    """The results, with the status `review` for those that have an open query."""
+    counted = list(counted)
+    columns = _stray_columns(counted, review)
+    results = {}
+    for result, findings in counted:
+        student, script = result.student, result.script
+        assert script
+        for finding in findings:
+            if finding.line or finding.out_of is not None or finding.name not in columns:
+                query = Query(
+                    "open" if finding.is_open else "settled",
+                    *student[:2],
+                    *finding[:3],
+                    script.place,
+                    answer_ref(student, finding.seal),
+                    finding.out_of,
+                )
+                review.add(query, finding.line)
+        is_open = _compare_with_lms(result, script, review) or any(f.is_open for f in findings)
+        results[student.id] = result._replace(status="review") if is_open else result
+    return results
+
+
+def _stray_columns(counted: Sequence[tuple[Result, list[Finding]]], review: Review) -> set[str]:
+    """A heading that fits nobody's sheet is one query, however many students wrote under it."""
+    strays = [f for _, findings in counted for f in findings if f.out_of is None and not f.line]
+    if not strays:
+        return set()
+    filled = Counter(h.strip() for r, _ in counted if r.script for h in r.script.answers)
+    counts = Counter(finding.name for finding in strays)
+    columns = {f.name: f for f in strays if 1 < counts[f.name] == filled[f.name]}
+    for heading, finding in columns.items():
+        issue = finding.issue.replace(
+            "This student's sheet has no such box.",
+            f"{counts[heading]:,} students answered under this heading, which names no box.",
+        )
+        review.add(Query("open", "", "", heading, finding.answer, issue, "", _column_ref(heading)))
+    return set(columns)
+
+
+def _compare_with_lms(result: Result, script: Script, review: Review) -> bool:
+    """Whether a person must look. We give more than an LMS by design, but never less."""
+    ours, theirs = result.share, script.lms_share
+    if ours is None or theirs is None or within(ours, theirs, _LMS_ROUNDING):
+        return False
+    ref = row_ref("lms", result.student.id, str(ours), str(theirs))
+    is_open = ours < theirs and review.correction(ref).casefold() != IGNORE
+    issue = f"The LMS gave {plain(100 * theirs, 1)}% and exgen gives {plain(100 * ours, 1)}%."
+    issue += f" Correct it to `{IGNORE}` to accept exgen's mark." * is_open
+    who = result.student[:2]
+    review.add(Query("open" if is_open else "note", *who, "", "", issue, script.place, ref))
+    return is_open

@@ -1,0 +1,124 @@
+"""Writing the results folder, so that a run that is cut short leaves the last one whole."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from exgen.classroom.feedback import write_pages
+from exgen.classroom.report import report_html
+from exgen.classroom.results import Change, Graded, Result
+from exgen.classroom.review import Review
+from exgen.classroom.scripts import MARK_PLACES
+from exgen.errors import InputError
+from exgen.exact import Fraction, Rational, plain
+from exgen.files import write_whole
+from exgen.issuing import Student
+from exgen.issuing.papers import answer_columns
+from exgen.parallel import Runner
+from exgen.reading.tables import write_csv
+
+_LAST_RUN = "last-run.json"
+_PAGES = "feedback"
+_DRAFT = ".grading-"
+
+
+def _score(result: Result) -> tuple[Rational, Rational] | None:
+    return None if result.score is None else (result.score, result.max_score or 0)
+
+
+def changes_since_last_run(out: Path, results: Sequence[Result]) -> tuple[Change, ...] | None:
+    path = out / _LAST_RUN
+    if not path.exists():
+        return None
+    try:
+        stored = json.loads(path.read_bytes())
+        before = {who: (Fraction(score), Fraction(most)) for who, (score, most) in stored.items()}
+    except (ValueError, TypeError, AttributeError):
+        raise InputError("is damaged", "replace its contents with {}", path) from None
+    changes = [Change(r.student, before.pop(r.student.id, None), _score(r)) for r in results]
+    changes += [Change(Student(who), score, None) for who, score in before.items()]
+    return tuple(change for change in changes if change.before != change.after)
+
+
+def publish(graded: Graded, review: Review, runner: Runner, *, feedback: bool) -> None:
+    """Everything is written aside, then moved into place."""
+    out = graded.out
+    for path in (out / _PAGES, out / "marks.csv", out / "report.html"):
+        if path.exists() and not (out / _LAST_RUN).exists():
+            cause = f"would be replaced, but there is no {_LAST_RUN} to show that exgen wrote it"
+            raise InputError(cause, "move it, or choose another folder with --out", path)
+    for abandoned in out.glob(f"{_DRAFT}*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    draft = out / f"{_DRAFT}{os.getpid()}"
+    scores = {r.student.id: list(map(str, score)) for r in graded.results if (score := _score(r))}
+    files = {
+        _LAST_RUN: json.dumps(scores).encode(),
+        review.path.name: review.to_csv(),
+        "marks.csv": write_csv(_marks_rows(graded.results)),
+        "changes.csv": write_csv(_change_rows(graded.changes or ())),
+        "report.html": report_html(graded).encode(errors="replace"),
+    }
+    try:
+        for name, content in files.items():
+            write_whole(draft / name, content, durable=name == review.path.name)
+            if (out / name).exists():
+                # On Windows, a file that is open in a spreadsheet cannot be replaced.
+                (out / name).open("ab").close()
+        if feedback:
+            write_pages(graded, draft / _PAGES, runner)
+        review.check_unchanged()
+        for name in files:
+            (draft / name).replace(out / name)
+        _swap_pages(out / _PAGES, draft)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _swap_pages(pages: Path, draft: Path) -> None:
+    """The old pages go even if there are no new ones. Files of any other kind stay."""
+    others = [path.name for path in pages.glob("*") if path.suffix != ".html"]
+    if pages.exists():
+        pages.rename(draft / "old")
+    if (draft / _PAGES).exists():
+        (draft / _PAGES).rename(pages)
+    for name in others:
+        pages.mkdir(exist_ok=True)
+        (draft / "old" / name).rename(pages / name)
+
+
+def _number(value: Rational | None, places: int = MARK_PLACES) -> str:
+    return "" if value is None else plain(value, places)
+
+
+def _percent(share: Rational | None) -> str:
+    return _number(None if share is None else 100 * share, 2)
+
+
+def _marks_rows(results: Sequence[Result]) -> Iterable[list[str]]:
+    parts = [{f"Q{p.question}.{p.name}": p.score for p in result.parts} for result in results]
+    part_columns = answer_columns(parts)
+    count = max((len(result.questions) for result in results), default=0)
+    has_lms = any(r.script and r.script.lms_share is not None for r in results)
+    yield [
+        *("id", "name", "status", "score", "max_score", "percent"),
+        *["lms_percent"] * has_lms,
+        *(f"Q{number}" for number in range(1, count + 1)),
+        *part_columns,
+    ]
+    for result, own in zip(results, parts, strict=True):
+        yield [
+            *(result.student.id, result.student.name, result.status),
+            *(_number(result.score), _number(result.max_score), _percent(result.share)),
+            *[_percent(result.script.lms_share if result.script else None)] * has_lms,
+            *(_number(question.score) for question in result.questions),
+            *[""] * (count - len(result.questions)),
+            *(_number(own.get(name)) for name in part_columns),
+        ]
+
+
+def _change_rows(changes: Iterable[Change]) -> Iterable[list[str]]:
+    yield ["id", "name", "score_before", "max_before", "score", "max_score"]
+    for student, *scores in changes:
+        yield [*student[:2], *(_number(n) for score in scores for n in score or (None, None))]

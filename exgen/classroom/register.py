@@ -1,0 +1,184 @@
+"""Accounting for every submission: whose it is, which sheet it answers, and whether it counts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from exgen.classroom.directory import Directory, loose_id
+from exgen.classroom.results import Query, Script
+from exgen.classroom.review import Review, row_ref
+from exgen.classroom.scripts import IGNORE
+from exgen.classroom.submissions import Responses, Submission
+from exgen.issuing import Key, Student
+
+_MOST_NAMED = 5
+_Questions = Sequence[Mapping[str, Any]]
+
+
+@dataclass
+class Entrant:
+    student: Student
+    attempts: list[Script] = field(default_factory=list)
+    """Those that could count."""
+    is_held: bool = False
+
+
+class Register:
+    def __init__(self, key: Key, responses: Responses, review: Review, rule: str | None) -> None:
+        self._review = review
+        self._sheets = {sheet.student.id: sheet for sheet in key.sheets}
+        self._versions = {sheet.version: sheet.questions for sheet in key.sheets if sheet.version}
+        self._is_nameless = key.is_nameless
+        students = [sheet.student for sheet in key.sheets]
+        self._directory = Directory(students)
+        is_class_list = not key.is_nameless and all(
+            submission.questions is None for submission in responses.submissions
+        )
+        self._entrants = {student.id: Entrant(student) for student in students if is_class_list}
+        self._sources: dict[str, list[Submission]] = {}
+        self._refs: set[str] = set()
+        self._retyped: list[str] = []
+        for skipped in responses.skipped:
+            submission = Submission(Student(skipped.who), {}, skipped.place)
+            ref = self._ref(skipped.who, skipped.reason)
+            is_open = skipped.needs_review and not self._is_ignored(ref)
+            self._raise(submission, ref, skipped.reason, "open" if is_open else "note")
+        for submission in responses.submissions:
+            self._enter(submission)
+        for entrant in self._entrants.values():
+            if entrant.attempts[1:]:
+                self._choose(entrant, rule)
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        return list(self._entrants.values())
+
+    @property
+    def notes(self) -> list[str]:
+        count, named = len(self._retyped), ", ".join(self._retyped[:_MOST_NAMED])
+        more = f" and {count - _MOST_NAMED:,} more (see review.csv)" * (count > _MOST_NAMED)
+        return [f"Matched ids that were retyped: {named}{more}."] * bool(count)
+
+    def _ref(self, *identity: object) -> str:
+        """It rests on what a row says and not on where it is, so rows can be added or sorted."""
+        ref = row_ref(*identity)
+        while ref in self._refs:
+            ref = row_ref(ref)
+        self._refs.add(ref)
+        return ref
+
+    def _row_ref(self, submission: Submission, purpose: str) -> str:
+        answers = sorted(submission.answers.items())
+        return self._ref(purpose, loose_id(submission.student.id), answers)
+
+    def _is_ignored(self, ref: str) -> bool:
+        return self._review.correction(ref).casefold() == IGNORE
+
+    def _raise(
+        self, source: Submission, ref: str, issue: str, state: Literal["open", "settled", "note"]
+    ) -> None:
+        self._review.add(Query(state, *source.student[:2], "", "", issue, source.place, ref))
+
+    def _enter(self, submission: Submission) -> None:
+        is_own = submission.questions is not None
+        is_blank = not (is_own or submission.fault or any(submission.answers.values()))
+        if is_blank:
+            if not self._directory.find(submission.student.id):
+                self._raise(submission, self._row_ref(submission, ""), "No answers.", "note")
+            return
+        student = submission.student if is_own else self._identify(submission)
+        if student is None:
+            return
+        handle = loose_id(student.id) if self._is_nameless and not is_own else student.id
+        entrant = self._entrants.setdefault(handle, Entrant(student))
+        if submission.fault:
+            ref = self._row_ref(submission, "fault")
+            is_open = not self._is_ignored(ref)
+            self._raise(submission, ref, submission.fault, "open" if is_open else "settled")
+            entrant.is_held |= is_open
+            return
+        questions = submission.questions if is_own else self._questions(submission, entrant)
+        if questions is not None:
+            entrant.attempts.append(
+                Script(
+                    entrant.student,
+                    questions,
+                    submission.answers,
+                    submission.place,
+                    submission.lms_share,
+                )
+            )
+            self._sources.setdefault(entrant.student.id, []).append(submission)
+
+    def _identify(self, submission: Submission) -> Student | None:
+        written = submission.student
+        if self._is_nameless and written.id:
+            return written
+        named = [
+            found for n in (written.id, *written.aliases) if (found := self._directory.find(n))
+        ]
+        fitting = (
+            [student for student in named[0] if all(student in n for n in named)] if named else []
+        )
+        if len(fitting) == 1:
+            student = fitting[0]
+            if written.id not in (student.id, *student.aliases):
+                self._retyped.append(f"`{written.id}` as `{student.id}`")
+                ref = self._row_ref(submission, "retyped")
+                self._raise(submission, ref, f"Taken to be `{student.id}`.", "note")
+            return student
+        ref = self._row_ref(submission, "who")
+        entered = self._review.correction(ref)
+        chosen = [Student(entered)] if self._is_nameless else self._directory.find(entered)
+        if entered and not self._is_ignored(ref) and len(chosen) == 1:
+            self._raise(submission, ref, f"Marked as `{chosen[0].id}`.", "settled")
+            return chosen[0]
+        candidates = list(dict.fromkeys(f"`{s.id}`" for found in named for s in found))
+        if candidates:
+            issue = f"This could be {' or '.join(candidates[:_MOST_NAMED])}."
+        else:
+            issue = "No student has this id." if written.id else "This row has no id."
+        issue += f" Correct it to the student's id, or `{IGNORE}`."
+        self._raise(submission, ref, issue, "settled" if self._is_ignored(ref) else "open")
+        return None
+
+    def _questions(self, submission: Submission, entrant: Entrant) -> _Questions | None:
+        sheet = self._sheets.get(entrant.student.id)
+        if sheet and not (submission.version and self._versions):
+            return sheet.questions
+        letter = _letter(submission.version)
+        if letter in self._versions:
+            if sheet and sheet.version != letter:
+                issue = f"Marked as version {letter}, although {sheet.version} was issued."
+                self._raise(submission, self._row_ref(submission, "swap"), issue, "note")
+            return self._versions[letter]
+        ref = self._row_ref(submission, "version")
+        questions = self._versions.get(_letter(self._review.correction(ref)))
+        is_open = questions is None and not self._is_ignored(ref)
+        issue = f"There is no version `{submission.version}`." if letter else "No version is given."
+        issue += f" Correct it to one of {', '.join(self._versions)}."
+        self._raise(submission, ref, issue, "open" if is_open else "settled")
+        entrant.is_held |= is_open
+        return questions
+
+    def _choose(self, entrant: Entrant, rule: str | None) -> None:
+        sources = self._sources[entrant.student.id]
+        refs = [self._row_ref(source, "doubled") for source in sources]
+        kept = [
+            a for a, ref in zip(entrant.attempts, refs, strict=True) if not self._is_ignored(ref)
+        ]
+        is_open = rule is None and len(kept) > 1
+        places = [source.place for source in sources]
+        issue = f"This student has {len(places)} attempts ({'; '.join(places[:_MOST_NAMED])})."
+        if is_open:
+            issue += f" Correct all but one to `{IGNORE}`, or give --attempts best, last or first."
+        elif rule:
+            issue += f" The {rule} counts."
+        for source, ref in zip(sources, refs, strict=True):
+            self._raise(source, ref, issue, "open" if is_open else "note" if rule else "settled")
+        entrant.is_held |= is_open
+        entrant.attempts = {"first": kept[:1], "last": kept[-1:]}.get(rule or "", kept)
+
+
+def _letter(version: str) -> str:
+    return version.upper().removeprefix("VERSION").strip()

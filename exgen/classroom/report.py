@@ -1,0 +1,82 @@
+"""The class report: one page that says what to teach again."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean, median, pstdev
+
+from exgen.classroom.analysis import (
+    LEAST_FOR_DISCRIMINATION,
+    PartFigures,
+    common_mistakes,
+    part_figures,
+)
+from exgen.classroom.results import Graded
+from exgen.document import Box, Figure, Line, Point, Scale
+from exgen.exact import Rational
+from exgen.render.templates import environment, fill
+
+_BANDS = 10
+_MOST_MISTAKES = 12
+_WEAK_DISCRIMINATION = 0.2
+
+
+def report_html(graded: Graded) -> str:
+    quiz, marked = graded.quiz, graded.marked
+    shares = [share for result in marked if (share := result.share) is not None]
+    percentages = [100 * float(share) for share in shares]
+    parts = list(enumerate(part_figures(marked), 1))
+    titles = [problem.title for problem in quiz.problems]
+    titles = [f"{t} (problem {n})" if titles.count(t) > 1 else t for n, t in enumerate(titles, 1)]
+    values = {
+        "title": quiz.title,
+        "course": quiz.look.course,
+        "statuses": Counter(result.status for result in graded.results),
+        "marked": len(marked),
+        "open": sum(query.state == "open" for query in graded.queries),
+        "averages": [
+            (name, measure(percentages))
+            for name, measure in (
+                ("Mean", fmean),
+                ("Median", median),
+                ("Standard deviation", pstdev),
+            )
+            if percentages
+        ],
+        "histogram": [_histogram(shares)] if shares else [],
+        "scatter": _scatter(parts),
+        "parts": parts,
+        "mistakes": common_mistakes(marked)[:_MOST_MISTAKES],
+        "titles": titles,
+        "least": LEAST_FOR_DISCRIMINATION,
+        "weak": _WEAK_DISCRIMINATION,
+    }
+    return fill(environment(quiz.look), "results/report.html", values, quiz.look)
+
+
+def _histogram(shares: Sequence[Rational]) -> Figure:
+    counts = Counter(min(int(share * _BANDS), _BANDS - 1) for share in shares)
+    width, tallest = 100 // _BANDS, max(counts.values())
+    bands = sorted(counts.items())
+    alt = "; ".join(f"{count} scored {b * width} to {(b + 1) * width}%" for b, count in bands)
+    whole_ticks = tuple((n, str(n)) for n in range(tallest + 1)) if tallest < 6 else None
+    return Figure(
+        f"Histogram of scores: {alt}.",
+        tuple(Box((b * width, 0), ((b + 1) * width, count)) for b, count in bands),
+        Scale("Score (%)", (0, 100)),
+        Scale("Students", (0, 1.08 * tallest), whole_ticks),
+    )
+
+
+def _scatter(parts: Sequence[tuple[int, PartFigures]]) -> list[Figure]:
+    points = [
+        Point((100 * part.mean_share, part.discrimination), str(number))
+        for number, part in parts
+        if part.discrimination is not None
+    ]
+    if not points:
+        return []
+    weak = Line(((0, _WEAK_DISCRIMINATION), (105, _WEAK_DISCRIMINATION)), "dashed")
+    lowest = min(0, *(point.at[1] - 0.1 for point in points))
+    alt = "The discrimination of each part against its mean mark, as in the table above."
+    scales = Scale("Mean mark (%)", (0, 105)), Scale("Discrimination", (lowest, 1.05))
+    return [Figure(alt, (weak, *points), *scales)]

@@ -1,0 +1,116 @@
+"""What marking a class gives: the input to gradebooks, feedback pages and the report."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from exgen.exact import Fraction, Rational
+from exgen.issuing import Student
+from exgen.marking import Marks
+from exgen.spec import Quiz
+
+Status = Literal["marked", "review", "held", "absent"]
+"""`review` has a mark that may yet change. `held` and `absent` have none, which is not 0."""
+
+
+class Ruling(NamedTuple):
+    """What the instructor entered in review.csv about one answer."""
+
+    name: str
+    seal: str
+    """Stands for the answer that they saw. Empty in a row that they have just added."""
+    correction: str = ""
+    mark: Rational | None = None
+    out_of: Rational | None = None
+    feedback: str = ""
+    line: int = 0
+
+
+class Script(NamedTuple):
+    """One attempt, with everything that is needed to mark it."""
+
+    student: Student
+    questions: Sequence[Mapping[str, Any]]
+    answers: Mapping[str, str]
+    place: str = ""
+    lms_share: Rational | None = None
+    rulings: Sequence[Ruling] = ()
+
+
+class PartMark(NamedTuple):
+    question: int
+    """Its number on this student's sheet."""
+    problem: int
+    """Its index in the quiz."""
+    name: str
+    score: Rational
+    max_score: Rational
+
+
+class Result(NamedTuple):
+    student: Student
+    status: Status
+    score: Rational | None = None
+    max_score: Rational | None = None
+    questions: tuple[Marks, ...] = ()
+    """In the student's order. To save memory, cells leave out `typed` and `value`."""
+    parts: tuple[PartMark, ...] = ()
+    script: Script | None = None
+
+    @property
+    def share(self) -> Rational | None:
+        if self.score is None or not self.max_score:
+            return None
+        return Fraction(self.score) / self.max_score
+
+    def to_json(self) -> dict[str, Any]:
+        cells = {
+            f"Q{number}.{box}": cell
+            for number, marks in enumerate(self.questions, 1)
+            for box, cell in marks.parts.items()
+        }
+        return Marks(cells, self.score or 0, self.max_score or 0, self.student.id).to_json()
+
+
+class Query(NamedTuple):
+    """One row of review.csv."""
+
+    state: Literal["open", "settled", "note"]
+    id: str
+    name: str
+    part: str
+    answer: str
+    issue: str
+    place: str
+    ref: str
+    out_of: Rational | None = None
+
+
+class Change(NamedTuple):
+    """A mark that differs from the last run's. Each is a score and its maximum, or None."""
+
+    student: Student
+    before: tuple[Rational, Rational] | None
+    after: tuple[Rational, Rational] | None
+
+
+@dataclass(frozen=True)
+class Graded:
+    quiz: Quiz
+    """With the marking rules in force."""
+    results: tuple[Result, ...]
+    """One for each student, the absent included."""
+    out: Path
+    queries: tuple[Query, ...] = ()
+    changes: tuple[Change, ...] | None = None
+    """None on a first run."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def marked(self) -> list[Result]:
+        return [result for result in self.results if result.score is not None]
+
+    @property
+    def needs_review(self) -> bool:
+        return any(query.state == "open" for query in self.queries)

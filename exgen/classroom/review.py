@@ -1,0 +1,178 @@
+"""review.csv: what needs a person, and what that person entered. No entry is ever dropped."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from exgen.classroom.directory import Directory
+from exgen.classroom.results import Query, Ruling
+from exgen.classroom.scripts import MARK_PLACES, seal_of
+from exgen.errors import InputError
+from exgen.exact import Fraction, Rational, plain
+from exgen.issuing import Student
+from exgen.issuing.roster import heading_key
+from exgen.reading.tables import read_table, write_csv
+
+FILE = "review.csv"
+_ENTERED = ("correction", "mark", "feedback")
+_COLUMNS = (
+    "state", "id", "name", "part", "answer", "issue", "correction", "mark", "out_of", "feedback",
+    "place", "ref",
+)  # fmt: skip
+_MARK = re.compile(r"[0-9]{0,9}[.,]?[0-9]{1,20}|[0-9]{1,9}/[1-9][0-9]{0,9}").fullmatch
+_ORDER = ("open", "settled", "note")
+_ROW = "row"
+"""Starts the `ref` of a whole input row or column. An answer's starts with its student's seal."""
+_STALE = (
+    "Not applied: the answer has changed since this was entered, or is no longer marked. "
+    "Delete this row, or clear `ref` to apply it to the present answer."
+)
+_NO_TARGET = "Not applied: no marked student has this id and part."
+_NOT_NEEDED = "Not applied: this is not in the responses that were marked."
+
+
+def row_ref(*identity: object) -> str:
+    return f"{_ROW}-{seal_of(*identity)}"
+
+
+def answer_ref(student: Student, seal: str) -> str:
+    return f"{seal_of(student.id)}-{seal}"
+
+
+class _Entry(NamedTuple):
+    line: int
+    cells: dict[str, str]
+
+    @property
+    def is_ruling(self) -> bool:
+        return any(self.cells[name] for name in _ENTERED)
+
+
+class Review:
+    """The instructor's entries, and this run's queries as they are raised."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE
+        self._stamp = self._modified()
+        self._columns: list[str] = list(_COLUMNS)
+        self._entries = {entry.line: entry for entry in self._read()} if self._stamp else {}
+        self._by_ref = {entry.cells["ref"]: entry for entry in self._entries.values()}
+        self._raised: list[tuple[Query, _Entry | None]] = []
+        self._owners: dict[int, Student] = {}
+
+    def _modified(self) -> int:
+        return self.path.stat().st_mtime_ns if self.path.exists() else 0
+
+    def _read(self) -> Iterable[_Entry]:
+        for copy in (self.path.with_suffix(suffix) for suffix in (".xlsx", ".xls", ".ods")):
+            if copy.exists() and copy.stat().st_mtime_ns >= self._stamp:
+                remedy = f"save it as {FILE}, or move it away"
+                raise InputError(f"is newer than {FILE}, but is not read", remedy, copy)
+        own = {heading_key(name): name for name in _COLUMNS}
+
+        def is_header(cells: Sequence[str]) -> bool:
+            return {"id", "part", "ref"} <= set(map(heading_key, cells))
+
+        table = read_table(self.path, is_header, "the columns `id`, `part` and `ref`")
+        header = [
+            own.get(heading_key(cell), cell or f"column {n}")
+            for n, cell in enumerate(table.header, 1)
+        ]
+        if len(set(header)) < len(header):
+            raise InputError("two columns have one name", "rename one", self.path)
+        added = [name for name in header if name not in _COLUMNS]
+        self._columns += added
+        for line, row in table.rows:
+            if len(row) > len(header):
+                remedy = "put quotes round an entry with a comma, and a heading above any notes"
+                raise InputError("this row has more cells than the header", remedy, self.path, line)
+            cells = dict.fromkeys(_COLUMNS, "") | dict(zip(header, row, strict=True))
+            if any(cells[name] for name in (*_ENTERED, *added)):
+                yield _Entry(line, cells)
+
+    def correction(self, ref: str) -> str:
+        """What was entered about a whole row or column."""
+        return self._by_ref[ref].cells["correction"] if ref in self._by_ref else ""
+
+    def rulings(self, students: Sequence[Student]) -> dict[Student, list[Ruling]]:
+        entries = [
+            entry
+            for entry in self._entries.values()
+            if entry.is_ruling and not entry.cells["ref"].startswith(_ROW)
+        ]
+        sealed = {seal_of(student.id): student for student in students} if entries else {}
+        directory = Directory(students)
+        found = defaultdict(list)
+        for line, cells in entries:
+            owner, _, seal = cells["ref"].partition("-")
+            ruling = Ruling(
+                cells["part"],
+                seal,
+                cells["correction"],
+                self._number(cells["mark"], line),
+                self._number(cells["out_of"], line),
+                cells["feedback"],
+                line,
+            )
+            named = directory.find(cells["id"])
+            # A spreadsheet may mangle the id, but leaves the ref alone.
+            student = sealed.get(owner) if owner else named[0] if len(named) == 1 else None
+            if student and named and not Directory([student]).find(cells["id"]):
+                cause = f"this row is for `{cells['id']}`, but its `ref` is that of `{student.id}`"
+                raise InputError(cause, "clear `ref` in a row that you add", self.path, line)
+            if student:
+                found[student].append(ruling)
+                self._owners[line] = student
+        return found
+
+    def _number(self, text: str, line: int) -> Rational | None:
+        if text and not _MARK(text):
+            remedy = "write a decimal such as 0.5, as a spreadsheet turns 1/2 into a date"
+            raise InputError(f"`{text}` is not a mark", remedy, self.path, line)
+        return Fraction(text.replace(",", ".")) if text else None
+
+    def add(self, query: Query, line: int = 0) -> None:
+        """Raise a query, beside the entry on that line or else the entry with its ref."""
+        entry = self._entries.get(line) if line else self._by_ref.get(query.ref)
+        self._raised.append((query, entry))
+
+    def _rows(self) -> list[tuple[Query, _Entry | None]]:
+        used = {entry.line for _, entry in self._raised if entry}
+        rows = list(self._raised)
+        for entry in self._entries.values():
+            if entry.line in used:
+                continue
+            cells, owner = entry.cells, self._owners.get(entry.line)
+            is_about_row = cells["ref"].startswith(_ROW) or not entry.is_ruling
+            issue = _NOT_NEEDED if is_about_row else _STALE if cells["ref"] else _NO_TARGET
+            query = Query(
+                "note" if is_about_row else "open",
+                owner.id if owner else cells["id"],
+                *(cells["name"], cells["part"], cells["answer"]),
+                *(issue, cells["place"], cells["ref"]),
+            )
+            rows.append((query, entry))
+        return sorted(rows, key=lambda row: _ORDER.index(row[0].state))
+
+    def queries(self) -> tuple[Query, ...]:
+        return tuple(query for query, _ in self._rows())
+
+    def to_csv(self) -> bytes:
+        lines = [self._columns]
+        for query, entry in self._rows():
+            cells = {**(entry.cells if entry else {}), **query._asdict()}
+            cells["issue"] = query.issue or (entry.cells["issue"] if entry else "")
+            if query.state == "settled" and not query.issue:
+                cells["issue"] = "Your entry was applied."
+            worth = "" if query.out_of is None else plain(query.out_of, MARK_PLACES)
+            # A mark stays beside the maximum that it was given out of.
+            given_out_of = entry.cells["out_of"] if entry and entry.cells["mark"] else ""
+            cells["out_of"] = given_out_of or worth
+            lines.append([cells.get(name, "") for name in self._columns])
+        return write_csv(lines)
+
+    def check_unchanged(self) -> None:
+        if self._modified() != self._stamp:
+            raise InputError("was saved while marking was under way", "grade again", self.path)

@@ -1,0 +1,104 @@
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from exgen.cli._shared import PATH, echo_json, json_option, running
+
+if TYPE_CHECKING:
+    from exgen.classroom.results import Graded
+    from exgen.exact import Rational
+
+_MOST_LISTED = 10
+
+
+@click.command("grade")
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.argument("responses", type=PATH)
+@click.option("--out", type=PATH, help="The folder to write. Default: DIR/results.")
+@click.option(
+    "--attempts",
+    type=click.Choice(["best", "last", "first"]),
+    help="Which counts if a student has several. Default: none, until you choose.",
+)
+@click.option("--no-feedback", is_flag=True, help="Skip the students' pages, which take longest.")
+@json_option
+def command(
+    folder: Path,
+    responses: Path,
+    out: Path | None,
+    attempts: str | None,
+    no_feedback: bool,
+    as_json: bool,
+) -> None:
+    """Mark a class, and write marks, feedback pages and a report.
+
+    DIR is the folder that `exgen build` or `exgen export` wrote. RESPONSES is a CSV or Excel
+    file, or a folder with one answer file for each student.
+    """
+    from exgen.api import grade
+
+    with running() as runner:
+        graded = grade(
+            folder, responses, out, attempts=attempts, feedback=not no_feedback, runner=runner
+        )
+    for result in graded.marked if as_json else ():
+        echo_json(result.to_json())
+    for line in summary(graded):
+        click.echo(line, err=as_json)
+    for note in graded.notes:
+        click.echo(note, err=True)
+    raise SystemExit(int(graded.needs_review))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _listed(lines: Sequence[str]) -> Iterator[str]:
+    for line in lines[:_MOST_LISTED]:
+        # Students' text must not drive the terminal.
+        yield "  " + "".join(c if c.isprintable() else " " for c in line[:300])
+    if len(lines) > _MOST_LISTED:
+        yield f"  and {len(lines) - _MOST_LISTED:,} more"
+
+
+def _score(score: tuple[Rational, Rational] | None) -> str:
+    from exgen.exact import plain
+
+    return f"{plain(score[0], 4)} of {plain(score[1], 4)}" if score else "no mark"
+
+
+def summary(graded: Graded) -> Iterator[str]:
+    out, marked = graded.out, graded.marked
+    shares = [float(share) for result in marked if (share := result.share) is not None]
+    mean = f"; the mean is {sum(shares) / len(shares):.0%}" if shares else ""
+    yield f"Marked {_count(len(marked), 'student')}{mean}."
+    yield f"  Marks:     {out / 'marks.csv'}"
+    yield f"  Report:    {out / 'report.html'}"
+    if (out / "feedback").exists():
+        yield f"  Feedback:  {out / 'feedback'}"
+    if absent := [result.student.id for result in graded.results if result.status == "absent"]:
+        more = f" and {len(absent) - _MOST_LISTED:,} more" * (len(absent) > _MOST_LISTED)
+        yield f"Absent, with no mark: {', '.join(absent[:_MOST_LISTED])}{more}."
+    if graded.changes:
+        yield f"{_count(len(graded.changes), 'mark')} changed ({out / 'changes.csv'}):"
+        yield from _listed(
+            [f"{c.student.id}: {_score(c.before)} → {_score(c.after)}" for c in graded.changes]
+        )
+    elif graded.changes is not None:
+        yield "No mark has changed since the last run."
+    if noted := sum(query.state == "note" for query in graded.queries):
+        yield f"{_count(noted, 'note')} in {out / 'review.csv'}."
+    if queries := [query for query in graded.queries if query.state == "open"]:
+        yield f"{_count(len(queries), 'row')} to review in {out / 'review.csv'}:"
+        yield from _listed(
+            [
+                " ".join(filter(None, (q.place, q.id, q.part, q.answer and f"“{q.answer[:40]}”")))
+                + f": {q.issue}"
+                for q in queries
+            ]
+        )
