@@ -8,6 +8,7 @@ from exgen.exact import Special, places_of
 from exgen.method import Mistake, Numeric, Path, Plan, Rows, Work
 from exgen.spec import Part
 from exgen.variants import Variant
+from exgen.variants.fairness import differ
 
 
 class Standing(NamedTuple):
@@ -57,6 +58,8 @@ class Line:
         self._steps: dict[str, Standing] = {}
         self._typed: dict[str, dict[Path, Any]] = {}
         self._meant: dict[str, dict[Path, Any]] = {}
+        self._departures: dict[str, dict[Path, Any]] = {}
+        """`_meant` without the numbers that passed as correct."""
         self.mistakes: list[Mistake] = []
         """Named mistakes that ran through a part: later parts are not charged for them again."""
 
@@ -74,6 +77,16 @@ class Line:
             and not between.isdisjoint(mistake.recipes)
             and mistake not in self.mistakes
         ]
+
+    def rules_out(self, mistake: Mistake) -> bool:
+        """Whether it would have shown in an earlier part, which the student got right."""
+        variant = self._variant
+        work = variant.key.but([mistake])
+        return any(
+            differ(part, variant.values(part, work), variant.values(part))
+            for part in variant.setup.reach[mistake]
+            if part.name in self._steps and self._steps[part.name].all_correct
+        )
 
     def has_strayed(self, part: Part) -> bool:
         steps, between = self._rests_on(part)
@@ -96,6 +109,9 @@ class Line:
         variant = self._variant
         mistakes = (*self.mistakes, *further)
         given = [self._meant, self._typed] if self._typed != self._meant else [self._meant]
+        if self.mistakes:
+            # A cell that a mistake barely changed passed as correct, yet carries it on.
+            yield variant.key.but(mistakes, self._departures)
         for cells in given:
             yield variant.key.but(mistakes, cells)
         if part.rests_on_rounding and not (self._rests_on(part)[1] - {part.name}).isdisjoint(
@@ -105,6 +121,10 @@ class Line:
                 yield variant.key.but(
                     mistakes, cells, variant.setup.rounders(variant.working_decimals)
                 )
+        if self.mistakes:
+            # A mistake made once need not be made again.
+            for cells in given:
+                yield variant.key.but(further, cells)
 
     def record(self, part: Part, cells: Sequence[Settled], size: int) -> None:
         if not cells:
@@ -128,6 +148,10 @@ class Line:
         if not unusable:
             self._typed[part.name] = typed
             self._meant[part.name] = typed | {c.path: c.meant for c in cells if c.meant is not None}
+            passed = {c.path for c in cells if c.correct and isinstance(part.answer, Numeric)}
+            self._departures[part.name] = {
+                path: value for path, value in self._meant[part.name].items() if path not in passed
+            }
 
     def _members(
         self, part: Part, given: tuple[Any, ...], meant: Any

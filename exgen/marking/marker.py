@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, NamedTuple
 
 from exgen.errors import Unreadable
 from exgen.exact import UNDEFINED, Fraction, Rational, Special, places_of, round_to
@@ -16,6 +16,13 @@ from exgen.spec import Part
 from exgen.variants import Variant
 
 _UNANSWERED = ("", None)
+
+
+class _Fit(NamedTuple):
+    hits: dict[int, tuple[Any, Any]]
+    runs_through: bool
+    misses: int
+    """Answered cells that the mistake would have changed, but that do not show it."""
 
 
 def mark(variant: Variant, answers: Mapping[str, str]) -> Marks:
@@ -211,37 +218,49 @@ class _PartMarker:
         own_line = line if follows else Line(self._variant)
         unmistaken = self._expected(next(own_line.works(part)))
         fits = {mistake: self._fit(mistake, own_line, unmistaken) for mistake in mistakes}
+        charged = {mistake.code for mistake in line.mistakes} if follows else set()
         for index in list(self._pending):
-            rivals = [(len(hits), mistake) for mistake, (hits, _) in fits.items() if index in hits]
+            rivals = [((len(f.hits), -f.misses), m) for m, f in fits.items() if index in f.hits]
             best = [mistake for count, mistake in rivals if count == max(n for n, _ in rivals)]
+            if best[1:]:
+                best = [mistake for mistake in best if not line.rules_out(mistake)] or best
             if len({mistake.code for mistake in best}) == 1:
-                hits, runs_through = fits[best[0]]
-                self._settle(index, "mistake", *hits[index], best[0])
+                hits, runs_through, _ = fits[best[0]]
+                if best[0].code in charged:  # another form of a mistake already paid for
+                    self._settle(index, "follow_through", *hits[index])
+                else:
+                    self._settle(index, "mistake", *hits[index], best[0])
                 if runs_through and best[0] not in line.mistakes:
                     line.mistakes.append(best[0])
 
-    def _fit(
-        self, mistake: Mistake, line: Line, unmistaken: list[Any]
-    ) -> tuple[dict[int, tuple[Any, Any]], bool]:
+    def _fit(self, mistake: Mistake, line: Line, unmistaken: list[Any]) -> _Fit:
         """The unexplained cells that the mistake accounts for, and whether it runs through the
         part. One cell of many may match by chance, so that alone names only an isolated slip."""
         hits: dict[int, tuple[Any, Any]] = {}
+        expected: list[Any] = []
         for work in line.works(self._part, mistake):
-            expected = self._expected(work)
+            worked = self._expected(work)
+            expected = expected or worked
             for index, answer in self._pending.items():
-                own = expected[index]
-                if own is not UNDEFINED and (value := self._match(answer, own)) is not None:
+                own = worked[index]
+                if own is UNDEFINED or (isinstance(own, tuple) and not own):
+                    continue  # an answer of `none` is too easy a guess to earn credit
+                if (value := self._match(answer, own)) is not None:
                     hits.setdefault(index, (value, own))
             if len(hits) == len(self._pending):
                 break
         if not hits:
-            return {}, False
+            return _Fit({}, False, 0)
         answered = [*self._pending, *self._found]
-        showing = sum(i in hits or not self._alike(expected[i], unmistaken[i]) for i in answered)
+        either_way = {i for i, found in self._found.items() if self._alike(found[1], expected[i])}
+        showing = sum(
+            i in hits or not (i in either_way or self._alike(expected[i], unmistaken[i]))
+            for i in answered
+        )
         if 2 * len(hits) > showing:
-            return hits, True
+            return _Fit(hits, True, showing - len(hits))
         mostly_sound = 2 * (len(hits) + len(self._found)) >= len(answered)
-        return hits if mistake.isolated and mostly_sound else {}, False
+        return _Fit(hits if mistake.isolated and mostly_sound else {}, False, showing - len(hits))
 
     def _alike(self, a: Any, b: Any) -> bool:
         numbers = not any(value is None or isinstance(value, Special) for value in (a, b))
