@@ -91,7 +91,7 @@ def neat_tex(number: Number) -> str | None:
     """The exact value in TeX if a teacher would write it, such as 2√5 or 2/3."""
     if isinstance(number, Surd):
         square = number.signed_square
-        neat = square.denominator <= 100 and abs(square.numerator) < _NEAT_RADICAND
+        neat = abs(square.numerator) * square.denominator**2 < _NEAT_RADICAND
         return _small_surd_tex(square) if neat else None
     if isinstance(number, Real) or number.denominator > _NEAT_DENOMINATOR:
         return None

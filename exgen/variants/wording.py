@@ -33,13 +33,16 @@ def marks_text(marks: Number) -> str:
 
 def question_text(variant: Variant, number: int = 1, *, solved: bool = False) -> QuestionText:
     """Unless `solved`, it is made without looking at any answer."""
+    body, working = question_body(variant), solution(variant) if solved else ()
+    if any(isinstance(block, Figure) for block in working):
+        body = _without_figures(body)  # the solution draws the same with more on it
     return QuestionText(
         number,
         variant.problem.title,
         marks_text(variant.setup.marks),
-        question_body(variant),
+        body,
         tuple(_part_text(variant, part, solved) for part in variant.setup.parts),
-        solution(variant) if solved else (),
+        working,
     )
 
 
@@ -51,8 +54,11 @@ def question_body(variant: Variant) -> tuple[Block, ...]:
 
 
 def _kept(variant: Variant, blocks: Iterable[Block]) -> tuple[Block, ...]:
-    figures = variant.problem.spec.figure
-    return tuple(block for block in blocks if figures or not isinstance(block, Figure))
+    return tuple(blocks) if variant.problem.spec.figure else _without_figures(blocks)
+
+
+def _without_figures(blocks: Iterable[Block]) -> tuple[Block, ...]:
+    return tuple(block for block in blocks if not isinstance(block, Figure))
 
 
 def _places(count: int, unit: str = "decimal place") -> str:
