@@ -23,8 +23,8 @@ What each `kind:` takes and gives. [Specs](specs.md) covers the keys that all pr
 This page is written from the code by `exgen schema --markdown --out docs/kinds.md`.
 
 Defaults are in **bold**: a key's value, or the answers asked when there is no `ask`. A starred key
-of `data` is required. Some answers and mistakes apply only under some settings; `exgen solve --json`
-prints the answers of your spec."""
+of `data` is required. Some answers and mistakes apply only under some settings;
+`exgen solve --json` prints the answers of your spec."""
 
 # A key under `settings`, `generate` or `data`.
 Placed = tuple[str, Key]
