@@ -23,7 +23,7 @@ from exgen.spec import Quiz
 # Typst holds a whole document in memory.
 _ENTRIES_PER_KEY = 1000
 _SECONDS_PER_QUESTION = {"md": 0.002, "tex": 0.002, "html": 0.002, "pdf": 0.02}
-_ANEW = "build into a new folder, or delete this one if nothing was handed out"
+_ANEW = "use a new folder, or delete this one if nothing was handed out"
 
 
 @dataclass(frozen=True)
@@ -84,13 +84,16 @@ def _known(formats: Iterable[str]) -> tuple[str, ...]:
     return names
 
 
-def starting_key(quiz: Quiz, folder: Path, seed: str | None) -> Key:
+def starting_key(quiz: Quiz, folder: Path, seed: str | None, *, exported: bool = False) -> Key:
     """An empty key or, if the folder has one for the same questions, that one."""
     if not key_path(folder).exists():
         if any((folder / "students").glob("*")):
             raise InputError("this folder has sheets but no key", _ANEW, folder)
-        return Key(quiz, new_seed() if seed is None else seed, ())
+        return Key(quiz, new_seed() if seed is None else seed, (), exported)
     issued = load_key(folder)
+    if issued.exported != exported:
+        holds = "an LMS export" if issued.exported else "printed sheets"
+        raise InputError(f"this folder holds the key to {holds}", _ANEW, folder)
     if change := quiz_change(issued.quiz, quiz):
         raise InputError(f"this folder holds the key to a different quiz: {change}", _ANEW, folder)
     if seed not in (None, issued.seed):

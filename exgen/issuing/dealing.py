@@ -15,7 +15,7 @@ from exgen.issuing.roster import Student
 from exgen.method import Draw
 from exgen.parallel import Runner
 from exgen.spec import Quiz
-from exgen.variants import draw_variant
+from exgen.variants import Variant, draw_variant
 
 Record = Mapping[str, Any]
 # No 0, O, 1, I or L: codes are read from paper.
@@ -28,8 +28,10 @@ def new_seed() -> str:
     return secrets.token_hex(16)
 
 
-def _spelt(randomness: bytes) -> str:
-    return "".join(CODE_ALPHABET[byte % len(CODE_ALPHABET)] for byte in randomness)
+def code_for(names: tuple[object, ...], length: int) -> str:
+    """A code fixed by `names`, from which they cannot be worked out."""
+    digest = sha256(repr(names).encode()).digest()[:length]
+    return "".join(CODE_ALPHABET[byte % len(CODE_ALPHABET)] for byte in digest)
 
 
 def _private_code() -> str:
@@ -52,11 +54,19 @@ def pick_problems(quiz: Quiz, seed: str, owner: str) -> list[int]:
     return order
 
 
-def draw_record(quiz: Quiz, seed: str, owner: str, index: int, attempt: int = 0) -> Record:
+def draw_for(quiz: Quiz, seed: str, owner: str, index: int, attempt: int = 0) -> Variant:
     problem = quiz.problems[index]
     # A problem listed twice gives two variants; its place in the quiz matters no further.
     copy = sum(other.identity == problem.identity for other in quiz.problems[:index])
-    return {"problem": index, **draw_variant(problem, seed, owner, copy, attempt).to_record()}
+    return draw_variant(problem, seed, owner, copy, attempt)
+
+
+def record_of(variant: Variant, index: int) -> Record:
+    return {"problem": index, **variant.to_record()}
+
+
+def draw_record(quiz: Quiz, seed: str, owner: str, index: int, attempt: int = 0) -> Record:
+    return record_of(draw_for(quiz, seed, owner, index, attempt), index)
 
 
 def _draw_sheet(shared: tuple[Quiz, str], owner: str) -> list[Record]:
@@ -122,11 +132,7 @@ def deal(key: Key, students: Sequence[Student], runner: Runner) -> Key:
 
     stems = {sheet.stem.casefold() for sheet in sheets}
     for student, owner, version in zip(newcomers, owners, versions, strict=True):
-        code = (
-            f"Version {version}"
-            if version
-            else _spelt(sha256(repr((seed, owner, "code")).encode()).digest()[:6])
-        )
+        code = f"Version {version}" if version else code_for((seed, owner, "code"), 6)
         stem = file_stem(student.id, stems)
         sheets.append(Sheet(student, stem, code, _private_code(), dealt[owner], version))
     return replace(key, sheets=tuple(sheets))

@@ -1,0 +1,131 @@
+"""A variant's question as HTML, with a place for each gap."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from exgen.document import Block, Grid, Inline, Paragraph, PartText, Strong
+from exgen.exact import NONE, UNDEFINED, Special
+from exgen.issuing.dealing import CODE_ALPHABET
+from exgen.lms.gaps import Gap
+from exgen.lms.spellings import STAND_INS, shown_words, takes_decimals
+from exgen.method import Label, Numeric, Options, Row, Rows
+from exgen.render.html import HtmlWriter
+from exgen.render.writer import marks_text, option_letter
+from exgen.spec import Part
+from exgen.variants import Variant, question_text
+from exgen.variants.fairness import allowances
+
+_CODE = re.compile(rf"Variant ([{CODE_ALPHABET}]{{5}}-[{CODE_ALPHABET}]{{5}})")
+# Writers never let a control character through, so no text can pass for a gap.
+_GAP = "\0"
+_BOXES_ACROSS = 4
+_DECIMALS = "Type each number as a decimal with a point, such as 0.75, not as a fraction or root."
+
+
+class Question(NamedTuple):
+    """One variant, as it goes into a package."""
+
+    variant: Variant
+    code: str
+    name: str
+    """For the instructor's list of questions."""
+    preamble: tuple[Block, ...]
+
+
+class Style(NamedTuple):
+    table: str = '<div style="overflow-x:auto"><table cellpadding="4" style="text-align:center">'
+    decimals: str = _DECIMALS
+    lists: bool = True
+    """Whether gaps can be drop-down lists."""
+    marks: bool = True
+    """Whether the LMS weights the parts as we do."""
+
+
+def code_in(text: str) -> str | None:
+    found = _CODE.search(text)
+    return found[1] if found else None
+
+
+def layout(question: Question, gaps: Sequence[Gap], writer: HtmlWriter, style: Style) -> list[str]:
+    """The HTML before, between and after the gaps."""
+    variant = question.variant
+    text = question_text(variant)
+    # The code comes first, where a download that cuts the text short still has it.
+    heading = Paragraph((f"Variant {question.code} · ", Strong(text.title)))
+    body = writer.blocks((heading, *question.preamble, *text.body))
+    listed = {gap.part for gap in gaps if gap.options and style.lists}
+    parts = "".join(
+        writer.blocks(_asking(variant, part, own, part in listed, style))
+        + _boxes(own.grid, writer, style)
+        for part, own in zip(variant.setup.parts, text.parts, strict=True)
+    )
+    if any(gap.spans for gap in gaps):
+        body += writer.paragraph(writer.inline(style.decimals + _stand_ins(variant, body + parts)))
+    return (body + parts).split(_GAP)
+
+
+def filled(pieces: Sequence[str], gaps: Sequence[str]) -> str:
+    return "".join([piece + gap for piece, gap in zip(pieces, (*gaps, ""), strict=True)])
+
+
+def _stand_ins(variant: Variant, wording: str) -> str:
+    """Said wherever a number could be a word, whether or not one is."""
+    possible = wording + " ".join(allowances(variant.problem))
+    words = {word for word in (UNDEFINED, NONE) if re.search(rf'\b{word}\b(?!")', possible)}
+    for part in filter(takes_decimals, variant.setup.parts):
+        words.update(value for value in variant.values(part) if isinstance(value, Special))
+    told = [f"{number} for “{word}”" for word, number in STAND_INS.items() if word in words]
+    return f" In a box for a number, type {' and '.join(told)}." if told else ""
+
+
+def _asking(
+    variant: Variant, part: Part, own: PartText, is_listed: bool, style: Style
+) -> Iterator[Block]:
+    options: list[tuple[str, Inline]] = [(option_letter(n), o) for n, o in enumerate(own.options)]
+    answer, hint = part.answer, ""
+    if isinstance(answer, (Label, Options)) and not options:
+        shown = shown_words(variant, part)
+        if list(shown) != list(shown.values()):
+            options += shown.items()
+        elif not is_listed:
+            hint = f" The options are: {', '.join(shown)}."
+    if not is_listed:
+        hint += _how_to_type(part, is_lettered=bool(options))
+    marks = f" [{marks_text(own.marks)}]" * style.marks
+    yield Paragraph((Strong(f"({own.letter})"), " ", own.prompt, hint, marks))
+    for letter, option in options:
+        yield Paragraph((Strong(f"{letter}."), " ", option))
+
+
+def _how_to_type(part: Part, *, is_lettered: bool) -> str:
+    answer = part.answer
+    if isinstance(answer, Rows):
+        order = "" if answer.ordered else " from lowest to highest"
+        empty = "" if answer.fixed_size else ", or “none”"
+        return f" Type just the numbers{order}, with commas between them{empty}."
+    if isinstance(answer, Row):
+        return " Type just its number."
+    if isinstance(answer, Options) and not answer.single:
+        return " Type them in the order listed, with commas between them, or “none”."
+    if is_lettered:
+        return " Type the letter."
+    if isinstance(answer, Numeric) and not takes_decimals(part):
+        return " Type the simplest form, in the style of 3/4 or 2*sqrt(3)/5."
+    return ""
+
+
+def _boxes(grid: Grid, writer: HtmlWriter, style: Style) -> str:
+    """Gaps stay in the order of the cells, since an LMS numbers them by position."""
+    if not grid.columns:
+        return f"<p>{_GAP}</p>"
+    titles = [f'<th scope="col">{writer.inline(title)}</th>' for title in grid.columns]
+    boxes = [[f"<td>{_GAP if field else ''}</td>" for field in row] for row in grid.fields]
+    if grid.rows:
+        names = [f'<th scope="row">{writer.inline(name)}</th>' for name in grid.rows]
+        rows = [["<td></td>", *titles], *([n, *row] for n, row in zip(names, boxes, strict=True))]
+    else:
+        starts = range(0, len(titles), _BOXES_ACROSS)
+        rows = [line[at : at + _BOXES_ACROSS] for at in starts for line in (titles, boxes[0])]
+    written = "".join([f"<tr>{''.join(row)}</tr>" for row in rows])
+    return f"{style.table}<tbody>{written}</tbody></table></div>"
