@@ -130,7 +130,10 @@ class Model(BaseModel):
         tidy = {}
         for written, value in given.items():
             if (key := as_word(written)) not in keys:
-                raise Unusable(f"unknown key `{written}`", suggest(key, sorted(keys)), (written,))
+                remedy = suggest(key, sorted(keys))
+                if value is None and "did you" not in remedy:  # as in `{title: a, b}`
+                    remedy = f"put quotes round any text that holds a comma, or {remedy}"
+                raise Unusable(f"unknown key `{written}`", remedy, (written,))
             if key in tidy:
                 raise Unusable(f"`{key}` is given twice", "remove one", (written,))
             tidy[key] = as_word(value) if key in keywords and isinstance(value, str) else value
