@@ -28,7 +28,7 @@ _EXAMPLE: dict[str, Any] = {
     "steps": {
         "mean": {"expression": "mean(x)", "symbol": r"\bar{x}", "prompt": "Find the mean reading."},
         "s": {
-            "expression": "sqrt(sum((x - mean)^2) / 3)",
+            "expression": "sqrt(sum((x - mean)^2) / (len(x) - 1))",
             "title": "Standard deviation",
             "prompt": "Find the sample standard deviation.",
             "min": 0,

@@ -1,7 +1,7 @@
 """Fields in which authors write their own words, maths and formulas."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, PlainValidator, WithJsonSchema
 
@@ -9,6 +9,7 @@ from exgen.document.markdown import parse_inline
 from exgen.document.tex import checked_tex
 from exgen.method import Unusable
 
+_T = TypeVar("_T")
 _LONGEST = 2000
 
 
@@ -23,15 +24,16 @@ def _line(value: object) -> str:
     return written
 
 
-def _printable(check: Callable[[str], object]) -> AfterValidator:
-    def checked(written: str) -> str:
-        try:
-            check(written)
-        except ValueError as error:
-            raise Unusable(f"the text cannot be printed ({error})", "correct it") from None
-        return written
+def printed(parse: Callable[[str], _T], written: str) -> _T:
+    try:
+        return parse(written)
+    except ValueError as error:
+        raise Unusable(f"the text cannot be printed ({error})", "correct it") from None
 
-    return AfterValidator(checked)
+
+def _markdown(written: str) -> str:
+    printed(parse_inline, written)
+    return written
 
 
 def _expression(value: object) -> str:
@@ -44,10 +46,8 @@ def _expression(value: object) -> str:
 Line = Annotated[
     str, PlainValidator(_line), WithJsonSchema({"type": ["string", "number", "boolean"]})
 ]
-Wording = Annotated[Line, _printable(parse_inline)]
-Symbol = Annotated[
-    Line, AfterValidator(lambda written: written.strip("$")), _printable(checked_tex)
-]
+Wording = Annotated[Line, AfterValidator(_markdown)]
+Symbol = Annotated[Line, AfterValidator(lambda written: printed(checked_tex, written.strip("$")))]
 Expression = Annotated[
     str, PlainValidator(_expression), WithJsonSchema({"type": ["string", "number", "array"]})
 ]

@@ -8,6 +8,7 @@ from exgen.document import Block, Equation, Inline, Math, Paragraph, Strong, say
 from exgen.document.markdown import escape_markdown, parse_inline
 from exgen.errors import suggest
 from exgen.exact import UNDEFINED, Real, places_of, plain
+from exgen.kinds.shared.authored import printed
 from exgen.kinds.shared.definitions import MistakeSpec, StepSpec, Variable
 from exgen.kinds.shared.expressions import At, Expr, Sort, sort_name
 from exgen.method import Axis, Label, Mistake, Numeric, Recipe, Show, Step, Unusable
@@ -19,7 +20,7 @@ _GREEK = """
     alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau phi chi psi
     omega Gamma Delta Theta Lambda Sigma Phi Psi Omega
 """.split()  # noqa: SIM905
-_PLACEHOLDER = re.compile(r"\{\{ *(\w+) *\}\}")
+_PLACEHOLDER = re.compile(r"\{\{ *([^{}]*?) *\}\}")
 
 
 def _default_symbol(name: str) -> str:
@@ -57,8 +58,8 @@ class Method:
         self._derived: dict[str, Expr] = {}
         for name in {**variables, **fixed}:
             self._add_variable(name, variables.get(name), fixed.get(name))
-        self._variables = tuple(self._sorts)
         self._formulas: dict[str, Expr] = {}
+        self._templates: dict[At, str] = {}
         self.steps = {"variables": Step("variables", Recipe(self.values, ("data",)))}
         for name, spec in steps.items():
             self._add_step(name, spec)
@@ -95,10 +96,8 @@ class Method:
         formula = self._formulas[name] = Expr(spec.expression, self._sorts, (*at, "expression"))
         self._declare(name, formula.sort, spec.symbol, at)
         for key in ("prompt", "explanation"):
-            for used in _PLACEHOLDER.findall(getattr(spec, key) or ""):
-                if used not in self._variables:
-                    remedy = suggest(used, self._variables)
-                    raise Unusable(f"`{used}` is not a variable", remedy, (*at, key))
+            if _PLACEHOLDER.search(wording := getattr(spec, key) or ""):
+                self._templates[*at, key] = wording
         symbol, tex, words = self.symbols[name], formula.tex(self.symbols), name.replace("_", " ")
         step = self.steps[name] = Step(
             name,
@@ -179,13 +178,19 @@ class Method:
 
     def check(self, data: Any) -> None:
         """Raises `Unusable` unless the conditions hold and the steps keep their bounds."""
-        values = self.values(data)
+        variables = self.values(data)
+        values = dict(variables)
         pending = self._meet(dict(enumerate(self._conditions)), values)
         for name, formula in self._formulas.items():
             values[name] = value = _attempt(formula.value, values)
             if value is not UNDEFINED and formula.sort != "condition":
                 _check_bounds(name, self._specs[name], _items(value))
             pending = self._meet(pending, values)
+        for at, wording in self._templates.items():
+            try:
+                _filled(wording, variables)
+            except Unusable as fault:
+                raise Unusable(fault.cause, fault.remedy, at) from None
 
     def _meet(self, conditions: dict[int, Expr], values: dict[str, Any]) -> dict[int, Expr]:
         """Tries those that can be tried already, so that a bad draw costs little."""
@@ -257,9 +262,10 @@ def _filled(wording: str, variables: Mapping[str, Any]) -> Inline:
     """The author's Markdown, with the value of each `{{ variable }}` put in."""
 
     def written(found: re.Match[str]) -> str:
-        value = variables[found[1]]
+        if (value := variables.get(found[1])) is None:
+            raise Unusable(f"`{found[1]}` is not a variable", suggest(found[1], variables))
         if isinstance(value, str):
             return escape_markdown(value)
         return f"({', '.join(map(plain, value))})" if isinstance(value, tuple) else plain(value)
 
-    return parse_inline(_PLACEHOLDER.sub(written, wording))
+    return printed(parse_inline, _PLACEHOLDER.sub(written, wording))

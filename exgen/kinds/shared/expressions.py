@@ -48,6 +48,8 @@ class Expr:
             self.sort = self._sort(self._tree)
         except ValueError as error:
             cause, _, remedy = str(error).partition(": ")
+            if cause.endswith("not defined") and remedy.startswith(("remove", "use one")):
+                remedy = "define it first, under `variables` or `steps`"
             shown = written[:60] + "…" * (len(written) > 60)
             raise Unusable(f"in `{shown}`, {cause}", remedy, at) from None
 
