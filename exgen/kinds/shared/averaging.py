@@ -6,7 +6,13 @@ from typing import Any
 from exgen.document import Block, Equation, Inline, say, text
 from exgen.exact import NONE, Number, Special, divide, total
 from exgen.kinds.shared.linear import dot, median
-from exgen.kinds.shared.neighbours import Neighbours, WeightSettings, is_weighted, weight_tex
+from exgen.kinds.shared.neighbours import (
+    MATCHES_DECIDE,
+    Neighbours,
+    WeightSettings,
+    is_weighted,
+    weight_tex,
+)
 from exgen.method import NUMBER, Show, Vector, step
 
 
@@ -14,7 +20,9 @@ def averaging_rule(settings: WeightSettings) -> Inline:
     if settings.weights == "uniform":
         return "Predict the mean of the neighbours' values."
     return text(
-        "Predict the mean of the neighbours' values, weighted by $%s$.", weight_tex(settings)
+        "Predict the mean of the neighbours' values, weighted by $%s$%s.",
+        weight_tex(settings),
+        MATCHES_DECIDE,
     )
 
 

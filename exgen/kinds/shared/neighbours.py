@@ -194,6 +194,9 @@ def weight_tex(settings: WeightSettings) -> str:
     return "1/d" if settings.weights == "inverse" else "1/d^2"
 
 
+MATCHES_DECIDE = " (if any are at distance 0, those alone count, equally)"
+
+
 def inverse_weights(distances: Vector, rows: Neighbours, exponent: Number) -> Vector:
     """1/d to the `exponent` for each row, unless some match exactly: then those alone count."""
     near = [distances[row - 1] for row in rows]
@@ -214,7 +217,7 @@ def _places(count: int) -> tuple[str, ...]:
 
 # By place, not by row: the headings of these boxes must not give the neighbours away.
 BY_PLACE = Axis(lambda data, settings: _places(settings.k))
-_EXPONENTS = {"uniform": 0, "inverse": 1, "inverse_square": 2}
+EXPONENTS = {"uniform": 0, "inverse": 1, "inverse_square": 2}
 
 
 @step(
@@ -225,7 +228,7 @@ _EXPONENTS = {"uniform": 0, "inverse": 1, "inverse_square": 2}
     when=is_weighted,
 )
 def weights(settings: WeightSettings, distances: Vector, neighbours: Neighbours) -> Vector:
-    return inverse_weights(distances, neighbours, _EXPONENTS[settings.weights])
+    return inverse_weights(distances, neighbours, EXPONENTS[settings.weights])
 
 
 @weights.explain
@@ -255,7 +258,7 @@ def _unweighted(neighbours: Neighbours) -> Vector:
 
 @weights.mistake("wrong_weighting", "You mixed up the weights 1/d and 1/d².")
 def _other_power(settings: WeightSettings, distances: Vector, neighbours: Neighbours) -> Vector:
-    return inverse_weights(distances, neighbours, 3 - _EXPONENTS[settings.weights])
+    return inverse_weights(distances, neighbours, 3 - EXPONENTS[settings.weights])
 
 
 @weights.mistake(
@@ -264,7 +267,7 @@ def _other_power(settings: WeightSettings, distances: Vector, neighbours: Neighb
     situational=True,
 )
 def _by_distance(settings: WeightSettings, distances: Vector, neighbours: Neighbours) -> Vector:
-    return tuple(power(distances[row - 1], _EXPONENTS[settings.weights]) for row in neighbours)
+    return tuple(power(distances[row - 1], EXPONENTS[settings.weights]) for row in neighbours)
 
 
 @step(name="weights", when=lambda data, settings: not is_weighted(data, settings))

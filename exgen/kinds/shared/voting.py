@@ -8,6 +8,7 @@ from pydantic import Field
 from exgen.document import Block, Inline, Math, Strong, Table, say, series, text
 from exgen.exact import NONE, REJECT, TIE, Number, Special, ratio, total
 from exgen.kinds.shared.neighbours import (
+    MATCHES_DECIDE,
     Neighbours,
     WeightSettings,
     is_weighted,
@@ -38,7 +39,7 @@ class VoteSettings(WeightSettings):
 
 def voting_rule(settings: VoteSettings) -> Inline:
     weighting = (
-        text("Each neighbour votes with weight $%s$", weight_tex(settings))
+        text("Each neighbour votes with weight $%s$%s", weight_tex(settings), MATCHES_DECIDE)
         if settings.weights != "uniform"
         else "Each neighbour has one vote"
     )
