@@ -1,0 +1,10 @@
+kind: classifier_metrics
+title: Sorting the recycling
+story: >
+  A camera sorts items on a recycling belt. Its maker prints the test results with the
+  predictions in rows, so read the headings with care.
+tags: [metrics, classification, multiclass]
+difficulty: medium
+minutes: 14
+settings: {matrix_rows: predicted}
+generate: {rows: 60, classes: [Glass, Metal, Plastic]}
