@@ -1,0 +1,11 @@
+kind: regression_metrics
+title: Promised delivery times
+story: >
+  A takeaway predicts how many minutes each delivery will take. Score its predictions for {{
+  actual | length }} orders.
+tags: [metrics, regression]
+difficulty: easy
+minutes: 8
+generate:
+  rows: 5
+  target: {name: Minutes, min: 15, max: 55}

@@ -1,0 +1,13 @@
+kind: regression_metrics
+title: A forecast on trial
+story: >
+  A kiosk bought a model to forecast its daily sales of ice cream. Would the owner have done
+  better to expect the average every day?
+tags: [metrics, regression]
+difficulty: medium
+minutes: 10
+generate:
+  case: negative_r2
+  rows: 5
+  target: {name: Cones, min: 40, max: 90}
+ask: [sse, rmse, sst, r2]

@@ -1,0 +1,13 @@
+kind: regression_metrics
+title: Which error measure?
+story: >
+  A model values houses, in thousands of pounds. Compare what the MAE and the RMSE make of the
+  same {{ actual | length }} valuations.
+tags: [metrics, regression, outliers]
+difficulty: medium
+minutes: 8
+generate:
+  case: one_large_error
+  rows: 5
+  target: {name: Price, min: 180, max: 420, step: 5}
+ask: [residuals, mae, mse, rmse]
