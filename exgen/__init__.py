@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from exgen.api import build as build
     from exgen.api import check as check
+    from exgen.api import demo as demo
     from exgen.api import export as export
     from exgen.api import grade as grade
+    from exgen.api import gradebook as gradebook
     from exgen.api import solve as solve
     from exgen.authoring.linting import lint as lint
     from exgen.authoring.schema import spec_schema as spec_schema
@@ -24,8 +26,10 @@ if TYPE_CHECKING:
 _MODULES = {
     "build": "api",
     "check": "api",
+    "demo": "api",
     "export": "api",
     "grade": "api",
+    "gradebook": "api",
     "solve": "api",
     "lint": "authoring.linting",
     "spec_schema": "authoring.schema",

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from exgen.issuing import Key
     from exgen.issuing.building import Built
     from exgen.lms.exporting import Exported
+    from exgen.lms.gradebook import Upload
     from exgen.marking import Marks
 
 StrPath = str | PathLike[str]
@@ -49,6 +50,7 @@ def build(
     seed: int | None = None,
     formats: Sequence[str] = ("pdf", "html", "md", "tex"),
     repeats: bool = False,
+    answer_files: bool = False,
     runner: Runner = _ONE_CORE,
 ) -> Built:
     """Write sheets, solutions and the key. Building again keeps what was issued."""
@@ -64,8 +66,20 @@ def build(
         students = version_sheets(loaded) if variants is None else numbered(variants)
     names = formats.split(",") if isinstance(formats, str) else formats
     return build_quiz(
-        loaded, students, Path(out), None if seed is None else str(seed), names, runner
+        loaded,
+        students,
+        Path(out),
+        None if seed is None else str(seed),
+        names,
+        runner,
+        quiz_file=_file_of(quiz),
+        answer_files=answer_files,
     )
+
+
+def _file_of(quiz: Spec | Problem | Quiz) -> str:
+    is_file = isinstance(quiz, str | PathLike) and Path(quiz).is_file()
+    return str(Path(str(quiz)).resolve()) if is_file else ""
 
 
 def export(
@@ -92,18 +106,30 @@ def grade(
     responses: StrPath,
     out: StrPath | None = None,
     *,
+    quiz: Spec | Problem | Quiz | None = None,
     attempts: str | None = None,
     feedback: bool = True,
     runner: Runner = _ONE_CORE,
 ) -> Graded:
-    """Mark a class against the key in `folder`. Results go to `out`, or to `folder/results`."""
+    """Mark a class against the key in `folder`. Results go to `out`, or to `folder/results`.
+
+    An edited `quiz` gives new marking rules, which later runs keep.
+    """
+    from dataclasses import replace
+
+    from exgen.classroom import regrading
     from exgen.classroom.grading import grade_class
     from exgen.issuing.key import build_folder, load_key
 
     key = load_key(Path(folder))
+    handed_in = _read_responses(Path(responses), key)
+    if quiz is None:
+        rules = regrading.rules_in_force(key, Path(folder))
+    else:
+        rules = regrading.regrade(key, Path(folder), load_quiz(quiz), _file_of(quiz), handed_in)
     return grade_class(
-        key,
-        _read_responses(Path(responses), key),
+        replace(key, quiz=rules.quiz),
+        regrading.with_remarks(handed_in, key, rules),
         build_folder(Path(folder)) / "results" if out is None else Path(out),
         attempts=attempts,
         feedback=feedback,
@@ -111,8 +137,50 @@ def grade(
     )
 
 
+def gradebook(
+    lms: str,
+    results: StrPath,
+    *,
+    into: StrPath | None = None,
+    item: str | None = None,
+    out_of: float | str | None = None,
+    out: StrPath | None = None,
+    roster: StrPath | None = None,
+    provisional: bool = False,
+) -> Upload:
+    """Write the marks in `results` for `moodle`, `canvas`, `brightspace`, `blackboard` or
+    `gradescope` to import. `into` is a downloaded gradebook, which is only read."""
+    from exgen.lms.gradebook import write_gradebook
+
+    return write_gradebook(
+        lms,
+        Path(results),
+        into=None if into is None else Path(into),
+        item=item,
+        out_of=None if out_of is None else str(out_of),
+        out=None if out is None else Path(out),
+        roster=None if roster is None else Path(roster),
+        provisional=provisional,
+    )
+
+
 def _read_responses(path: Path, key: Key) -> Responses:
     """The one place where the reader for a source of answers is chosen."""
+    from exgen.classroom.answer_files import read_answer_files
     from exgen.classroom.responses import read_responses
 
+    if path.is_dir():
+        return read_answer_files(path, key)
     return read_responses(path, key)
+
+
+def demo(out: StrPath = "exgen-demo", *, runner: Runner = _ONE_CORE) -> Graded:
+    """Build a bank quiz for a sample class, and mark made-up answers."""
+    from exgen.bank import bank_files
+    from exgen.classroom import demo as sample
+    from exgen.files import write_whole
+
+    roster, responses = sample.prepare(Path(out))
+    built = build(bank_files()[sample.QUIZ], out, roster=roster, seed=sample.SEED, runner=runner)
+    write_whole(responses, sample.responses_csv(built.key))
+    return grade(out, responses, runner=runner)

@@ -13,6 +13,7 @@ import click
 from exgen.errors import InputError
 
 COMMANDS = (
+    "demo",
     "list",
     "new",
     "lint",
@@ -22,6 +23,7 @@ COMMANDS = (
     "build",
     "grade",
     "export",
+    "gradebook",
 )
 
 

@@ -138,16 +138,9 @@ def _table_and_layout(path: Path) -> tuple[Table, Layout]:
     return table, _by_headings(table)
 
 
-def columns_named(table: Table, headings: Sequence[str]) -> list[int]:
-    keys = list(map(heading_key, table.header))
-    return [keys.index(heading) for heading in headings if heading in keys]
-
-
 def _by_headings(table: Table, system: str = "") -> Layout:
-    names = columns_named(table, _FULL_NAMES)[:1] or (
-        columns_named(table, _FIRST_NAMES)[:1] + columns_named(table, _LAST_NAMES)[:1]
-    )
-    return Layout(system, columns_named(table, ID_HEADINGS + ALIAS_HEADINGS), names)
+    ids = columns(table.header, ID_HEADINGS + ALIAS_HEADINGS)
+    return Layout(system, ids, name_columns(table.header))
 
 
 def _lms_layout(table: Table) -> Layout | None:
@@ -155,8 +148,8 @@ def _lms_layout(table: Table) -> Layout | None:
     start = keys[:2] == ["student", "id"] or keys[:3] == ["lastname", "firstname", "id"]
     # A list typed by hand may start as Canvas's does.
     if start and "section" in keys and len(table.header) > keys.index("id") + 2:
-        ids = columns_named(table, ("sisuserid", "sisloginid", "id", *ALIAS_HEADINGS))
-        return Layout("canvas", ids, _by_headings(table).names, keys.index("id"))
+        ids = columns(table.header, ("sisuserid", "sisloginid", "id", *ALIAS_HEADINGS))
+        return Layout("canvas", ids, name_columns(table.header), keys.index("id"))
     if "orgdefinedid" in keys or _BRIGHTSPACE_END in keys:
         return _by_headings(table, "brightspace")
     if any(map(_BLACKBOARD_ITEM, table.header)) or {"lastaccess", "availability"} <= set(keys):
@@ -176,9 +169,9 @@ def _moodle_layout(table: Table) -> Layout | None:
     if 0 in columns_where(table, _PARTICIPANT) and modified_columns(table):
         # After the name come whichever the site shows of user name, ID number and address.
         email = emails[0] if emails else 1
-        is_anonymous = not emails and len({row.cells[1] for row in table.rows}) * 2 <= len(
-            table.rows
-        )
+        # In anonymous marking there are no names, and the second column is the status.
+        seconds = {row.cells[1] for row in table.rows}
+        is_anonymous = not emails and 2 * len(seconds) <= len(table.rows)
         ids = [*range(email - 1, 1, -1), *emails[:1]]
         layout = _translated(table, "worksheet", ids, names=[] if is_anonymous else [1])
         return layout._replace(serial=0)
@@ -197,14 +190,14 @@ def _translated(table: Table, system: str, ids: list[int], names: list[int]) -> 
     them."""
     named = _by_headings(table, system)
     # One heading may be English by chance: in German, a worksheet's serial is headed ID.
-    if named.ids and named.names:
+    if named.ids and (named.names or (system == "moodle" and columns(table.header, ID_HEADINGS))):
         return named
     ids = [index for index in ids if index < len(table.header)]
     return Layout(system, [i for i in ids if i not in _repeating(table, ids)], names)
 
 
-def _repeating(table: Table, columns: list[int]) -> list[int]:
-    filled = {i: [row.cells[i] for row in table.rows if row.cells[i]] for i in columns}
+def _repeating(table: Table, among: list[int]) -> list[int]:
+    filled = {i: [row.cells[i] for row in table.rows if row.cells[i]] for i in among}
     return [index for index, cells in filled.items() if len(set(cells)) < len(cells)]
 
 
@@ -228,7 +221,7 @@ def _is_extra(student: Student, cells: Sequence[str], layout: Layout) -> bool:
     if layout.system != "canvas":
         return False
     if not student.id:
-        return cells[0] in ("", "Points Possible")
+        return not student.name or "Points Possible" in cells
     # The test student's name is translated, but its login is always a SHA-1 digest.
     return student.name in ("Student, Test", "Test Student") or bool(
         re.fullmatch(r"[0-9a-f]{40}", student.id)

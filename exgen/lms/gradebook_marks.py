@@ -1,0 +1,72 @@
+"""The marks that `exgen grade` wrote, with every identifier that their students are known by."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from exgen.classroom.directory import Directory
+from exgen.errors import InputError
+from exgen.exact import Rational
+from exgen.issuing.key import key_path, load_key
+from exgen.issuing.roster import Student, read_roster
+from exgen.lms.gradebook_items import grade_in
+from exgen.reading.tables import read_table
+
+_COLUMNS = {"id", "status", "score", "max_score"}
+
+
+class Mark(NamedTuple):
+    student: Student
+    status: str
+    score: Rational | None
+    max_score: Rational
+    questions: dict[str, Rational]
+
+
+def marks_path(results: Path) -> Path:
+    """From the folder of results, the build's folder or the file itself."""
+    for path in (results, results / "marks.csv", results / "results" / "marks.csv"):
+        if path.is_file():
+            return path
+    raise InputError(
+        "there is no marks.csv here", "name the folder that `exgen grade` wrote", results
+    )
+
+
+def read_marks(path: Path, roster: Path | None) -> list[Mark]:
+    table = read_table(path, _COLUMNS.issubset, "the marks.csv that `exgen grade` wrote")
+    known = Directory(_known_students(path, roster))
+    questions = [name for name in table.header if re.fullmatch(r"Q\d+", name)]
+    marks = []
+    lines: dict[str, int] = {}
+    for line, cells in table.rows:
+        row = dict(zip(table.header, cells, strict=False))
+        score, most = grade_in(row["score"]), grade_in(row["max_score"])
+        if row["score"] and (score is None or not most or score > most):
+            cause = f"`{row['score']}` out of `{row['max_score']}` is not a mark"
+            raise InputError(cause, "run `exgen grade` again", path, line)
+        if (first := lines.setdefault(row["id"], line)) != line:
+            cause = f"the id `{row['id']}` is on line {first} too"
+            raise InputError(cause, "run `exgen grade` again", path, line)
+        student = _with_aliases(Student(row["id"], row.get("name", "")), known.find(row["id"]))
+        scores = {name: value for name in questions if (value := grade_in(row[name])) is not None}
+        marks.append(Mark(student, row["status"], score, most or 0, scores))
+    return marks
+
+
+def _known_students(path: Path, roster: Path | None) -> list[Student]:
+    if roster:
+        return read_roster(roster)
+    built = path.resolve().parent.parent
+    if not key_path(built).is_file():
+        return []
+    # The sheets of an export are variants, and have no names or aliases.
+    return [sheet.student for sheet in load_key(built).sheets if sheet.student.aliases]
+
+
+def _with_aliases(student: Student, found: Sequence[Student]) -> Student:
+    if len(found) != 1:
+        return student
+    others = tuple(name for name in (found[0].id, *found[0].aliases) if name != student.id)
+    return Student(student.id, student.name or found[0].name, others)
