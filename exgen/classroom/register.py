@@ -31,7 +31,7 @@ class Register:
         self._is_nameless = key.is_nameless
         students = [sheet.student for sheet in key.sheets]
         self._directory = Directory(students)
-        is_class_list = not key.is_nameless and all(
+        is_class_list = not (key.is_nameless or key.exported) and all(
             submission.questions is None for submission in responses.submissions
         )
         self._entrants = {student.id: Entrant(student) for student in students if is_class_list}

@@ -73,14 +73,14 @@ def read_responses(path: Path, key: Key) -> Responses:
 
     def is_header(cells: Sequence[str]) -> bool:
         return bool(_id_columns(cells)) and (
-            _is_long(cells) or any(may_name_a_part(cell, parts) for cell in cells if cell)
+            is_long(cells) or any(may_name_a_part(cell, parts) for cell in cells if cell)
         )
 
     table = read_table(path, is_header, _EXPECTED)
     header = table.header
     version = [i for i, h in enumerate(header) if _VERSION(h)][:1] if key.quiz.spec.versions else []
     layout = _Layout(table, _id_columns(header), name_columns(header), version)
-    if _is_long(header):
+    if is_long(header):
         return Responses(list(_long(layout)))
     others = [i for i in range(len(header)) if i not in (*layout.ids, *layout.names, *version)]
     # Something in a column with no heading may be an answer too.
@@ -96,7 +96,7 @@ def read_responses(path: Path, key: Key) -> Responses:
     return Responses(list(_wide(layout, boxes)), notes=notes)
 
 
-def _is_long(header: Sequence[str]) -> bool:
+def is_long(header: Sequence[str]) -> bool:
     return bool(columns(header, PART_HEADINGS) and columns(header, ANSWER_HEADINGS))
 
 

@@ -14,6 +14,7 @@ from exgen.cli._shared import PATH, repeats_option, running, secret_seed_option
 @secret_seed_option
 @click.option("--format", "formats", default="pdf,html,md,tex", show_default=True)
 @repeats_option
+@click.option("--answer-files", is_flag=True, help="Also write a blank file for each to fill in.")
 def command(
     quiz: str,
     roster: Path | None,
@@ -23,6 +24,7 @@ def command(
     seed: int | None,
     formats: str,
     repeats: bool,
+    answer_files: bool,
 ) -> None:
     """Make each student's sheet, the solutions and the key.
 
@@ -41,12 +43,15 @@ def command(
             seed=seed,
             formats=formats,
             repeats=repeats,
+            answer_files=answer_files,
             runner=runner,
         )
     total = len(built.key.sheets)
     kept = f" ({built.added} new)" * (built.added < total)
     click.echo(f"Built {total} sheet{'s' * (total != 1)}{kept}.")
     click.echo(f"  Hand out:   {out / 'students'}")
+    if answer_files:
+        click.echo(f"  To fill in: {out / 'answer-files'}")
     if (stack := out / "instructor" / "print.pdf").exists():
         click.echo(f"  Or print:   {stack}")
     click.echo(f"  Keep safe:  {out / 'instructor'} (key, solutions, responses.csv to fill in)")

@@ -19,6 +19,7 @@ _MOST_LISTED = 10
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.argument("responses", type=PATH)
 @click.option("--out", type=PATH, help="The folder to write. Default: DIR/results.")
+@click.option("--quiz", metavar="EDITED", help="Regrade by this quiz's marking rules from now on.")
 @click.option(
     "--attempts",
     type=click.Choice(["best", "last", "first"]),
@@ -30,6 +31,7 @@ def command(
     folder: Path,
     responses: Path,
     out: Path | None,
+    quiz: str | None,
     attempts: str | None,
     no_feedback: bool,
     as_json: bool,
@@ -43,7 +45,13 @@ def command(
 
     with running() as runner:
         graded = grade(
-            folder, responses, out, attempts=attempts, feedback=not no_feedback, runner=runner
+            folder,
+            responses,
+            out,
+            quiz=quiz,
+            attempts=attempts,
+            feedback=not no_feedback,
+            runner=runner,
         )
     for result in graded.marked if as_json else ():
         echo_json(result.to_json())

@@ -11,6 +11,7 @@ from exgen.document import Block, Handout, Paper
 from exgen.errors import InputError, suggest
 from exgen.files import write_whole
 from exgen.issuing import papers
+from exgen.issuing.answer_files import write_answer_files
 from exgen.issuing.changes import quiz_change
 from exgen.issuing.dealing import deal, new_seed
 from exgen.issuing.key import Key, Sheet, key_path, load_key, save_key
@@ -42,10 +43,13 @@ def build_quiz(
     seed: str | None,
     formats: Sequence[str],
     runner: Runner,
+    *,
+    quiz_file: str = "",
+    answer_files: bool = False,
 ) -> Built:
     formats = _known(formats)
     earlier = starting_key(quiz, folder, seed)
-    key = deal(earlier, students, runner)
+    key = replace(deal(earlier, students, runner), quiz_file=quiz_file)
     printer = _Printer(quiz, folder, formats)
     if quiz.look.logo or quiz.look.templates:
         printer.try_out(key.sheets[0])
@@ -63,6 +67,8 @@ def build_quiz(
     if "pdf" in formats:
         sheets = (folder / "students" / f"{sheet.stem}.pdf" for sheet in key.sheets)
         join_pdfs(sheets, folder / "instructor" / "print.pdf")
+    if answer_files:
+        write_answer_files(key, folder)
     notes = _write_forms(key, [p.answers for p in printed], folder / "instructor")
     return Built(
         folder, key, len(key.sheets) - len(earlier.sheets), (*notes, *printer.glyph_notes(key))
@@ -166,6 +172,8 @@ def _write_forms(key: Key, answers: Sequence[Mapping[str, str]], folder: Path) -
     heading = ["id", "name", "file", "sheet_code", "private_code"]
     write_whole(folder / "sheets.csv", write_csv([heading, *listing]))
     blank = write_csv([["id", *columns], *([who, *[""] * len(columns)] for who in ids)])
+    if key.is_nameless:
+        blank = write_csv([["id", "name", "version", *columns]])
     form = folder / "responses.csv"
     if form.exists() and _is_in_use(form):
         write_whole(folder / "responses-blank.csv", blank)

@@ -39,14 +39,15 @@ class Key:
     seed: str
     sheets: tuple[Sheet, ...]
     """In the order in which they were issued."""
+    exported: bool = False
+    """An LMS deals the questions: each sheet is then one variant, known by its code."""
+    quiz_file: str = ""
+    """Where the quiz was read from, so that `grade` can point out a later edit."""
 
     @property
     def is_nameless(self) -> bool:
         """Whether its sheets are versions to photocopy, which belong to no one."""
         return bool(self.sheets) and all(s.student.id == s.version for s in self.sheets)
-
-    exported: bool = False
-    """An LMS deals the questions: each sheet is then one variant, known by its code."""
 
 
 def key_path(folder: Path) -> Path:
@@ -65,6 +66,7 @@ def save_key(key: Key, folder: Path) -> None:
 
     head = f'{{"format":{FORMAT},\n"seed":{line(key.seed)},\n"quiz":{line(key.quiz.raw)},\n'
     head += '"exported":true,\n' * key.exported
+    head += f'"quiz_file":{line(key.quiz_file)},\n' * bool(key.quiz_file)
     sheets = ",\n".join(line(record(sheet)) for sheet in key.sheets)
     key_path(folder).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_whole(key_path(folder), f'{head}"sheets":[\n{sheets}\n]}}\n', durable=True)
@@ -80,7 +82,9 @@ def load_key(folder: Path) -> Key:
             raise InputError(cause, "upgrade exgen", path)
         quiz = restore_quiz(Source(stored["quiz"], {(): (path, None)}))
         sheets = tuple(_sheets(stored["sheets"]))
-        return Key(quiz, stored["seed"], sheets, stored.get("exported", False))
+        return Key(
+            quiz, stored["seed"], sheets, stored.get("exported", False), stored.get("quiz_file", "")
+        )
     except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError("the key is damaged", "restore it from a backup", path) from None
 

@@ -1,0 +1,42 @@
+"""Blank answer files, one for each student to fill in and send back."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from exgen.files import write_whole
+from exgen.issuing.key import Key, Sheet
+from exgen.variants.wording import part_letter
+
+FOLDER = "answer-files"
+
+
+def write_answer_files(key: Key, folder: Path) -> None:
+    """A file that exists may have answers in it, so it is left alone."""
+    for sheet in key.sheets:
+        path = folder / FOLDER / f"{sheet.stem}.txt"
+        if not path.exists():
+            write_whole(path, "\n".join(_lines(key, sheet)) + "\n")
+
+
+def _comment(*words: str) -> str:
+    return " ".join(" ".join(("#", *words)).split())
+
+
+def _lines(key: Key, sheet: Sheet) -> Iterable[str]:
+    yield _comment(key.quiz.title)
+    yield "# Write each answer after its colon, on the same line. Lines with # are not marked."
+    yield from _about(key, sheet)
+    for number, variant in enumerate(sheet.variants(key.quiz), 1):
+        yield ""
+        yield _comment(f"Question {number}:", variant.problem.title)
+        for part in variant.setup.parts:
+            yield _comment(f"({part_letter(variant, part)})", part.step.title)
+            for box in variant.boxes:
+                if box.partition(".")[0] == part.name:
+                    yield f"Q{number}.{box}: "
+
+
+def _about(key: Key, sheet: Sheet) -> Sequence[str]:
+    if key.is_nameless:
+        return "id: ", "name: ", f"version: {sheet.version}"
+    return (f"id: {sheet.student.id}",)
