@@ -169,6 +169,10 @@ def _read_responses(path: Path, key: Key) -> Responses:
     from exgen.classroom.answer_files import read_answer_files
     from exgen.classroom.responses import read_responses
 
+    if key.exported:
+        from exgen.lms.downloads import read_download
+
+        return read_download(path, key)
     if path.is_dir():
         return read_answer_files(path, key)
     return read_responses(path, key)

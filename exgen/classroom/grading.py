@@ -40,7 +40,7 @@ def grade_class(
         raise InputError(f"unknown rule for attempts `{rule}`", suggest(rule, ATTEMPT_RULES))
     review = Review(out)
     register = Register(key, responses, review, rule)
-    results = _mark(key.quiz, register.entrants, review, runner)
+    results = _mark(key.quiz, register.entrants, review, runner, responses.lms_weights_differ)
     graded = Graded(
         key.quiz,
         results,
@@ -54,7 +54,7 @@ def grade_class(
 
 
 def _mark(
-    quiz: Quiz, entrants: Sequence[Entrant], review: Review, runner: Runner
+    quiz: Quiz, entrants: Sequence[Entrant], review: Review, runner: Runner, weights_differ: bool
 ) -> tuple[Result, ...]:
     present = [entrant for entrant in entrants if entrant.attempts and not entrant.is_held]
     rulings = review.rulings([entrant.student for entrant in present])
@@ -76,7 +76,7 @@ def _mark(
                 result, findings, rival = *rival, (result, findings)
             findings += _hopeful(*rival, result)
         counted[script.student.id] = result, findings
-    settled = _raise_queries(counted.values(), review)
+    settled = _raise_queries(counted.values(), review, weights_differ)
     return tuple(
         settled.get(e.student.id) or Result(e.student, "held" if e.is_held else "absent")
         for e in entrants
@@ -142,7 +142,7 @@ def _with_columns_renamed(scripts: list[Script], review: Review) -> list[Script]
 
 
 def _raise_queries(
-    counted: Iterable[tuple[Result, list[Finding]]], review: Review
+    counted: Iterable[tuple[Result, list[Finding]]], review: Review, weights_differ: bool
 ) -> dict[str, Result]:
     """The results, with the status `review` for those that have an open query."""
     counted = list(counted)
@@ -162,7 +162,8 @@ def _raise_queries(
                     finding.out_of,
                 )
                 review.add(query, finding.line)
-        is_open = _compare_with_lms(result, script, review) or any(f.is_open for f in findings)
+        is_lower = _compare_with_lms(result, script, review, weights_differ)
+        is_open = is_lower or any(f.is_open for f in findings)
         results[student.id] = result._replace(status="review") if is_open else result
     return results
 
@@ -184,13 +185,13 @@ def _stray_columns(counted: Sequence[tuple[Result, list[Finding]]], review: Revi
     return set(columns)
 
 
-def _compare_with_lms(result: Result, script: Script, review: Review) -> bool:
+def _compare_with_lms(result: Result, script: Script, review: Review, weights_differ: bool) -> bool:
     """Whether a person must look. We give more than an LMS by design, but never less."""
     ours, theirs = result.share, script.lms_share
     if ours is None or theirs is None or within(ours, theirs, _LMS_ROUNDING):
         return False
     ref = row_ref("lms", result.student.id, str(ours), str(theirs))
-    is_open = ours < theirs and review.correction(ref).casefold() != IGNORE
+    is_open = ours < theirs and not weights_differ and review.correction(ref).casefold() != IGNORE
     issue = f"The LMS gave {plain(100 * theirs, 1)}% and exgen gives {plain(100 * ours, 1)}%."
     issue += f" Correct it to `{IGNORE}` to accept exgen's mark." * is_open
     who = result.student[:2]

@@ -43,3 +43,5 @@ class Responses(NamedTuple):
     notes: Sequence[str] = ()
     attempts: str | None = None
     """The source's own rule for several attempts (best, last or first), if it has one."""
+    lms_weights_differ: bool = False
+    """The LMS could not weight the parts as we do, so a higher mark there is no surprise."""

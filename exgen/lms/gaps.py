@@ -34,6 +34,8 @@ class Gap(NamedTuple):
     box: str
     part: Part
     worth: Rational
+    value: Any
+    """The right answer itself."""
     texts: Sequence[Answer]
     """What may be typed, starting with the printed key."""
     spans: Sequence[Answer] = ()
@@ -63,8 +65,10 @@ def gaps_of(variant: Variant) -> list[Gap]:
             else _typed_answers
         )
         gaps += (
-            Gap(cell.name, part, worth, *answers)
-            for cell, answers in zip(cells, make(variant, part), strict=True)
+            Gap(cell.name, part, worth, value, *answers)
+            for cell, value, answers in zip(
+                cells, variant.values(part), make(variant, part), strict=True
+            )
         )
     return gaps
 
@@ -78,7 +82,8 @@ def _choice_gap(variant: Variant, part: Part) -> Gap:
         Answer(letter, c.right, 1 if c.right else credit if c.mistake else 0, c.feedback)
         for letter, c in zip(ascii_uppercase, variant.choices[part.name], strict=False)
     ]
-    return Gap(part.name, part, part.rule.marks, [o for o in options if o.right], (), options)
+    key = next(option for option in options if option.right)
+    return Gap(part.name, part, part.rule.marks, key.match, [key], (), options)
 
 
 def _slips(variant: Variant, part: Part) -> list[_Slip]:

@@ -101,8 +101,8 @@ def _range(span: Span) -> str:
 def _alternatives(answers: Iterable[tuple[str, Answer]]) -> str:
     return "~".join(
         [
-            f"{_credit(answer.credit)}{text}{'#' * bool(answer.feedback)}{_escaped(answer.feedback)}"
-            for text, answer in answers
+            f"{_credit(a.credit)}{text}{a.feedback and '#' + _escaped(a.feedback)}"
+            for text, a in answers
         ]
     )
 

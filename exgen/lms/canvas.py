@@ -1,0 +1,170 @@
+"""QTI 1.2 for Canvas: a group for each question of the quiz, which draws one variant.
+
+Groups draw independently, so a variant is always one Canvas question. One with several boxes has
+to be "fill in multiple blanks", which compares text: each blank lists the decimals that pass.
+"""
+
+from collections.abc import Iterator, Sequence
+from tempfile import TemporaryFile
+from typing import BinaryIO, NamedTuple
+
+from exgen.document import Figure
+from exgen.exact import Fraction, Rational, Special, fixed, magnitude, plain, round_to
+from exgen.lms.archive import Archive, Resource, png_pictures, xml
+from exgen.lms.gaps import Answer, Gap, gaps_of
+from exgen.lms.layout import Question, Style, filled, layout
+from exgen.lms.package import Contents, Item, Slot, Target
+from exgen.lms.ranges import Span, inwards
+from exgen.render.html import HtmlWriter, MathJaxWriter
+from exgen.variants import Variant
+from exgen.variants.wording import solution
+
+# Canvas rounds a numerical question's answers to this many places.
+_MOST_PLACES = 4
+_MOST_LISTED = 250
+_AS_TEXT = (
+    "Type each number as a decimal with a point, such as 0.75, rounded exactly as asked and "
+    "with no units."
+)
+
+
+class _Writer(MathJaxWriter):
+    """MathML is shown whichever features a Canvas account has on."""
+
+    maths = HtmlWriter.maths
+    equation = HtmlWriter.equation
+
+
+class _Blank(NamedTuple):
+    name: str
+    answers: Sequence[Answer]
+
+
+def item(question: Question) -> Item:
+    variant, gaps = question.variant, gaps_of(question.variant)
+    pictures = png_pictures(question.code)
+    spans: list[Span] = []
+    blanks: list[_Blank] = []
+    if _is_numerical(gaps):
+        kind, style = "numerical_question", Style(marks=False)
+        own = (inwards(*a.match, _MOST_PLACES) for a in gaps[0].spans if a.right)
+        spans = [span for span in own if span]
+    else:
+        are_lists = all(gap.options for gap in gaps)
+        kind = "multiple_dropdowns_question" if are_lists else "fill_in_multiple_blanks_question"
+        style = Style(decimals=_AS_TEXT, lists=are_lists, marks=False)
+        # The code keeps a blank's name from being anything that a story has in brackets.
+        blanks = [
+            _Blank(
+                f"box{number}x{question.code[:5].lower()}",
+                gap.options if are_lists else list(map(Answer, _accepted(variant, gap))),
+            )
+            for number, gap in enumerate(gaps, 1)
+        ]
+    pieces = layout(question, gaps, _Writer(pictures), style)
+    # A figure becomes a course file, which students may be able to browse.
+    worked = (block for block in solution(variant) if not isinstance(block, Figure))
+    written = xml(
+        "canvas-item",
+        question=question,
+        kind=kind,
+        text=filled(pieces, [f"[{blank.name}]" for blank in blanks] or [""]),
+        solution=_Writer().blocks(worked),
+        spans=spans,
+        blanks=blanks,
+        share=Fraction(100, len(gaps)),
+    )
+    return Item(question.code, "".join(written), pictures.files)
+
+
+def _is_numerical(gaps: Sequence[Gap]) -> bool:
+    """One box, for a number that cannot be too small for Canvas."""
+    rule = gaps[0].part.rule
+    is_coarse = not rule.significant_figures and rule.decimals <= _MOST_PLACES
+    return len(gaps) == 1 and bool(gaps[0].spans) and is_coarse
+
+
+def _accepted(variant: Variant, gap: Gap) -> list[str]:
+    """Right answers only: Canvas gives full marks for anything that a blank lists."""
+    if not gap.spans:
+        return [answer.match for answer in gap.texts if answer.right]
+    if isinstance(gap.value, Special):
+        return [gap.key, str(gap.value)]
+    rule = gap.part.rule
+    spans = [answer.match for answer in gap.spans if answer.right]
+    places = rule.places(gap.value)
+    finer = range(places + 1, max(places + 2, variant.working_decimals) + 1)
+    closer = (round_to(gap.value, more) for more in finer)
+    numbers = [
+        (Fraction(gap.key), places),
+        *((n, places) for span in spans for n in _decimals_in(span, places)),
+        *(
+            (number, more)
+            for number, more in zip(closer, finer, strict=True)
+            if any(low <= number <= high for low, high in spans)
+        ),
+    ]
+    return list(dict.fromkeys(text for pair in numbers for text in _notations(*pair)))
+
+
+def _decimals_in(span: Span, places: int) -> Iterator[Rational]:
+    """Those nearest the middle, if there are too many."""
+    if inside := inwards(*span, places):
+        unit = Fraction(10) ** -places
+        count = int((inside.high - inside.low) / unit) + 1
+        first = max(0, (count - _MOST_LISTED) // 2)
+        yield from (inside.low + step * unit for step in range(count)[first:][:_MOST_LISTED])
+
+
+def _notations(number: Rational, places: int) -> Iterator[str]:
+    shortest = plain(number)
+    for padded in range(len(shortest.partition(".")[2]), max(places, 0) + 1):
+        yield (text := fixed(number, padded))
+        if text.lstrip("-").startswith("0."):
+            yield text.replace("0.", ".", 1)
+    if (power := magnitude(number)) < -_MOST_PLACES + 1:
+        yield f"{plain(number * 10**-power)}e{power}"
+
+
+def write(file: BinaryIO, contents: Contents) -> None:
+    quiz = f"exgen_{contents.tag}"
+    resources = [Resource(quiz, "imsqti_xmlv1p2", ("quiz.xml",))]
+    # A zip file takes one entry at a time, and the figures arrive along with the questions.
+    with Archive(file) as archive, TemporaryFile("w+", encoding="utf-8") as questions:
+
+        def groups() -> Iterator[tuple[Slot, Iterator[str]]]:
+            for slot, items in contents.slots:
+                yield slot, map(without_files, items)
+
+        def without_files(own: Item) -> str:
+            archive.add_files(own.files)
+            for name in own.files:
+                resources.append(Resource(f"{quiz}_{len(resources)}", "webcontent", (name,)))
+            return own.xml
+
+        questions.writelines(xml("canvas-quiz", id=quiz, title=contents.title, groups=groups()))
+        questions.seek(0)
+        archive.add("quiz.xml", questions)
+        archive.add_manifest(contents.tag, resources)
+
+
+TARGET = Target(
+    "canvas.zip",
+    item,
+    write,
+    seconds_each=0.02,
+    steps=(
+        "In the course, open Settings > Import Course Content, choose QTI .zip file and upload "
+        "{file}. Leave it a Classic quiz: do not convert it to New Quizzes.",
+        "Open the quiz under Quizzes, check its settings, preview it and publish it.",
+        "When it has closed, open Quiz Statistics > Student Analysis and run: "
+        "exgen grade {folder} FILE.csv",
+    ),
+    limits=(
+        "give follow-through marks, or marks or feedback for a named mistake",
+        "weight the parts of a question: each box gets an equal share of its marks",
+        "apply a tolerance in a question with several boxes: it compares text, so each box lists "
+        "the decimals that pass at the precision asked for",
+        "read fractions or roots, or rows in any but their usual spellings",
+    ),
+)

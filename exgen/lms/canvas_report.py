@@ -1,0 +1,98 @@
+"""Canvas's Student Analysis. Its headings are translated or repeated, so position tells:
+
+name, id, [SIS id], [account], section, section id, [section's SIS id], submitted, [attempt],
+then for each variant that anyone drew its answer and its points, then three totals.
+"""
+
+import re
+from collections.abc import Sequence
+
+from exgen.classroom.submissions import Responses
+from exgen.errors import InputError
+from exgen.exact import Fraction
+from exgen.issuing import Student
+from exgen.lms.issued import USUAL_ATTEMPTS, Issued, faulty, others_note
+from exgen.lms.layout import code_in
+from exgen.reading.tables import Row, Table
+from exgen.variants import Variant
+
+_QUESTION = re.compile(r"\d+:").match
+_POINTS = re.compile(r"\d{1,9}(?:[.,]\d{1,30})?").fullmatch
+_BETWEEN_BLANKS = re.compile(r"(?<!\\),")
+# How many columns come before `submitted`.
+_FEWEST_IF_NAMED, _FEWEST_WITH_SIS = 4, 6
+
+
+def _questions(header: Sequence[str]) -> list[int]:
+    return [i for i, cell in enumerate(header[:-1]) if _QUESTION(cell) and _POINTS(header[i + 1])]
+
+
+def is_header(cells: Sequence[str]) -> bool:
+    return bool(_questions(cells))
+
+
+def read(table: Table, issued: Issued) -> Responses:
+    header, path = table.header, table.path
+    if not table.rows:
+        raise InputError("holds no attempts", "download it once students have answered", path)
+    questions = _questions(header)
+    codes = {index: code for index in questions if (code := code_in(header[index]))}
+    if not codes:
+        remedy = "download the quiz that `exgen export canvas` made, and keep its “Variant” lines"
+        raise InputError("none of its questions has a variant code", remedy, path)
+    issued.require_any(codes.values(), path)
+    first = next(index for index, cell in enumerate(header) if _QUESTION(cell))
+    has_attempts = all(row.cells[first - 1].isdecimal() for row in table.rows)
+    leading = first - 1 - has_attempts
+    if leading < _FEWEST_IF_NAMED:
+        raise InputError("does not name the students", "use a quiz that is not anonymous", path)
+
+    def attempt(row: Row) -> tuple[int, str]:
+        number = row.cells[first - 1] if has_attempts else ""
+        return len(number), number
+
+    submissions = []
+    are_weighted = False
+    for row in sorted(reversed(table.rows), key=attempt):
+        cells, place = row.cells, f"{path.name}:{row.line}"
+        ids = [cell for cell in (cells[2] * (leading >= _FEWEST_WITH_SIS), cells[1]) if cell]
+        student = Student(ids[0] if ids else place, cells[0], tuple(ids[1:]))
+        # A variant that this student did not draw has no points, not even 0.
+        drawn = [index for index in codes if cells[index] or cells[index + 1]]
+        if not drawn or len(cells) > len(header):
+            submissions.append(faulty(student, place, "This row does not fit the questions."))
+            continue
+        known = {index: issued[codes[index]] for index in drawn if codes[index] in issued}
+        answered = [
+            (codes[i], _boxes(cells[i], len(known[i].boxes)) if i in known else None) for i in drawn
+        ]
+        are_weighted = are_weighted or any(map(_is_weighted, known.values()))
+        earned, most = (sum(_points(line[i + 1]) for i in drawn) for line in (cells, header))
+        share = Fraction(earned) / most if most else None
+        submissions.append(issued.submission(student, place, answered, share))
+    notes = others_note(sum(_points(header[i + 1]) > 0 for i in questions if i not in codes))
+    if are_weighted:
+        notes.append("Canvas gives each box an equal share, so its marks can be higher than these.")
+    return Responses(submissions, (), notes, USUAL_ATTEMPTS, lms_weights_differ=are_weighted)
+
+
+def _points(text: str) -> Fraction:
+    return Fraction(text.replace(",", ".") if _POINTS(text) else 0)
+
+
+def _is_weighted(variant: Variant) -> bool:
+    worths = {
+        Fraction(part.rule.marks) / (1 if part.rule.choices else len(variant.cells[part.name]))
+        for part in variant.setup.parts
+    }
+    return len(worths) > 1
+
+
+def _boxes(answer: str, count: int) -> list[str] | None:
+    if not answer:
+        return [""] * count
+    texts = _BETWEEN_BLANKS.split(answer) if count > 1 else [answer]
+    if len(texts) != count:
+        return None
+    # Canvas wraps a long cell at its spaces.
+    return [" ".join(text.replace(r"\,", ",").split()) for text in texts]

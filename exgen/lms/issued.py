@@ -1,0 +1,72 @@
+"""From the codes and texts in a download to a submission that the grader understands."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from exgen.classroom.submissions import Submission
+from exgen.errors import InputError
+from exgen.exact import Rational
+from exgen.issuing import Key, Student
+from exgen.lms.spellings import meanings
+from exgen.variants import Variant
+
+# The rule that both Moodle and Canvas start with. Neither download says which the quiz has.
+USUAL_ATTEMPTS = "best"
+
+
+class Issued:
+    """The variants of one export, by code."""
+
+    def __init__(self, key: Key) -> None:
+        self._quiz = key.quiz
+        self._sheets = {sheet.code: sheet for sheet in key.sheets}
+        self._variants: dict[str, Variant] = {}
+
+    def __contains__(self, code: object) -> bool:
+        return code in self._sheets
+
+    def __getitem__(self, code: str) -> Variant:
+        if code not in self._variants:
+            self._variants[code] = self._sheets[code].variants(self._quiz)[0]
+        return self._variants[code]
+
+    def require_any(self, codes: Collection[str], path: Path) -> None:
+        if not any(code in self for code in codes):
+            cause = f"its variants, such as {min(codes)}, are not in this key"
+            raise InputError(cause, "name the folder of the export that was imported", path)
+
+    def submission(
+        self,
+        student: Student,
+        place: str,
+        answered: Sequence[tuple[str, Sequence[str] | None]],
+        lms_share: Rational | None,
+    ) -> Submission:
+        """`answered` has the code of each question asked, and its boxes if they could be read."""
+        for code, texts in answered:
+            if code not in self:
+                fault = f"One question is not from this export ({code or 'it has no code'})."
+                return faulty(student, place, fault)
+            if texts is None:
+                fault = (
+                    f"The download has lost or run together some answers to variant {code}, as it "
+                    "does after `<`. Open the attempt in the LMS and correct that cell of the file."
+                )
+                return faulty(student, place, fault)
+        in_order = sorted(answered, key=lambda one: self._sheets[one[0]].questions[0]["problem"])
+        answers = {
+            f"Q{number}.{box}": text
+            for number, (code, texts) in enumerate(in_order, 1)
+            for box, text in meanings(self[code], texts or ()).items()
+        }
+        questions = [self._sheets[code].questions[0] for code, _ in in_order]
+        return Submission(student, answers, place, questions, lms_share)
+
+
+def faulty(student: Student, place: str, fault: str) -> Submission:
+    return Submission(student, {}, place, (), fault=fault)
+
+
+def others_note(count: int) -> list[str]:
+    are = "question is" if count == 1 else "questions are"
+    return [f"{count:,} {are} not from this export, and not in these marks."] * bool(count)

@@ -1,0 +1,110 @@
+"""QTI 2.1: an item with several boxes for each variant, and a test that draws from them."""
+
+import re
+from collections.abc import Sequence
+from typing import BinaryIO
+
+from exgen.document import Figure, Table
+from exgen.lms.archive import Archive, Resource, png_pictures, xml
+from exgen.lms.gaps import Answer, Gap, gaps_of
+from exgen.lms.layout import Question, Style, filled, layout
+from exgen.lms.package import Contents, Item, Target, xml_text
+from exgen.render.html import HtmlWriter
+from exgen.render.maths import APPLY, mathml
+from exgen.variants.wording import solution
+
+_MATHML = "http://www.w3.org/1998/Math/MathML"
+_STYLE = Style(table="<div><table>")
+_PRESENTATION = re.compile(r' (?:style|border|cellpadding|displaystyle|scriptlevel)="[^"]*"')
+_MARKED_ROW = re.compile(r'(<tr class="marked">)(.*?)(</tr>)')
+_CELL = re.compile(r"<td>(.*?)</td>")
+
+
+class _Writer(HtmlWriter):
+    """QTI's own subset of XHTML, which has no styles."""
+
+    def maths(self, tex: str, display: bool = False) -> str:
+        written = _PRESENTATION.sub("", mathml(tex, display)).replace("&ApplyFunction;", APPLY)
+        start = f'<math xmlns="{_MATHML}" display="{"block" if display else "inline"}">'
+        return start + written.partition(">")[2]
+
+    def equation(self, tex: str) -> str:
+        return f"<p>{self.maths(tex, display=True)}</p>"
+
+    def table(self, table: Table) -> str:
+        def embolden(row: re.Match[str]) -> str:
+            return row[1] + _CELL.sub(r"<td><strong>\1</strong></td>", row[2]) + row[3]
+
+        return _MARKED_ROW.sub(embolden, _PRESENTATION.sub("", super().table(table)))
+
+    def figure(self, figure: Figure) -> str:
+        return f"<p>{self.image(figure)}</p>"
+
+
+def item(question: Question) -> Item:
+    gaps = gaps_of(question.variant)
+    pictures = png_pictures(question.code)
+    writer = _Writer(pictures)
+    boxes = [_interaction(f"BOX{number}", gap) for number, gap in enumerate(gaps, 1)]
+    notes = (a.feedback for gap in gaps for a in _recognised(gap) if a.feedback)
+    written = xml(
+        "qti-item",
+        question=question,
+        gaps=[(gap, _recognised(gap)) for gap in gaps],
+        body=filled(layout(question, gaps, writer, _STYLE), boxes),
+        solution=writer.blocks(solution(question.variant)),
+        notes={note: f"NOTE{n}" for n, note in enumerate(dict.fromkeys(notes), 1)},
+    )
+    return Item(question.code, "".join(written), pictures.files)
+
+
+def _recognised(gap: Gap) -> Sequence[Answer]:
+    return gap.options or gap.spans or gap.texts
+
+
+def _interaction(name: str, gap: Gap) -> str:
+    if not gap.options:
+        length = 8 if gap.spans else 20
+        return f'<textEntryInteraction responseIdentifier="{name}" expectedLength="{length}"/>'
+    options = "".join(
+        f'<inlineChoice identifier="{name}_{number}">{xml_text(option.match)}</inlineChoice>'
+        for number, option in enumerate(gap.options, 1)
+    )
+    start = f'<inlineChoiceInteraction responseIdentifier="{name}" shuffle="false">'
+    return f"{start}{options}</inlineChoiceInteraction>"
+
+
+def write(file: BinaryIO, contents: Contents) -> None:
+    resources, sections = [], []
+    with Archive(file) as archive:
+        for slot, items in contents.slots:
+            names = []
+            for own in items:
+                names.append(name := f"item-{own.code}")
+                archive.add(f"{name}.xml", [own.xml])
+                archive.add_files(own.files)
+                resources.append(Resource(name, "imsqti_item_xmlv2p1", (f"{name}.xml", *own.files)))
+            sections.append((slot, names))
+        test = f"test-{contents.tag}"
+        archive.add("test.xml", xml("qti-test", id=test, title=contents.title, sections=sections))
+        needs = tuple(resource.identifier for resource in resources)
+        resources.insert(0, Resource(test, "imsqti_test_xmlv2p1", ("test.xml",), needs))
+        archive.add_manifest(contents.tag, resources)
+
+
+TARGET = Target(
+    "qti.zip",
+    item,
+    write,
+    seconds_each=0.04,
+    steps=(
+        "Import {file} as a QTI 2.1 test or content package, and preview it.",
+        "If the system imports only the items, make a test that draws one at random for each "
+        "question listed above.",
+    ),
+    limits=(
+        "give follow-through marks",
+        "read fractions or roots, or rows in any but their usual spellings",
+        "be marked again by `exgen grade`, which reads only Moodle's and Canvas's downloads",
+    ),
+)
