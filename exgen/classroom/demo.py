@@ -23,6 +23,7 @@ _NAMES = (
     "Gabriel Souza", "Hana Kobayashi", "Iván Morales", "Jess O'Neil", "Kofi Mensah", "Lena Vogel",
     "Mateo Rossi", "Noor Haddad", "Olga Petrova", "Priya Shah",
 )  # fmt: skip
+_HABITS = ("right", "right", "slip", "mistake", "mistake", "blank")
 _NOTATIONS = ("plain", "comma", "exact", "named")
 
 
@@ -45,8 +46,8 @@ def responses_csv(key: Key) -> bytes:
         chance = Random(place)
         row: dict[str, str] = {}
         for number, variant in enumerate(sheet.variants(key.quiz), 1):
-            errs = chance.random() < 1.2 * place / len(present)
-            habit = ("mistake", "slip", "mistake", "blank")[(place + number) % 4] if errs else ""
+            weakness = place / len(present) * (0.6 + 0.8 * chance.random())
+            habit = _HABITS[min(int(weakness * len(_HABITS)), len(_HABITS) - 1)]
             answers = _answers(variant, habit, _NOTATIONS[place % len(_NOTATIONS)], chance)
             row |= {f"Q{number}.{box}": text for box, text in answers}
         rows.append(row)
@@ -70,7 +71,7 @@ def _answers(
 
 
 def _work(variant: Variant, habit: str, parts: Sequence[Part], chance: Random) -> Work:
-    if habit == "mistake":
+    if habit in ("mistake", "blank"):
         showing = [m for m, seen in variant.setup.reach.items() if seen and not m.situational]
         return variant.key.but([showing[int(chance.random() ** 2 * len(showing))]])
     if habit == "slip":

@@ -95,7 +95,7 @@ def _part(variant: Variant, part: Part, text: PartText, cells: dict[str, CellMar
             label,
             cells[box].typed[:_LONGEST_SHOWN],
             _read_as(variant, part, cells[box].value),
-            right,
+            _as_text(right),
             cells[box].verdict,
         )
         for box, label, right in _boxes(text)
@@ -118,6 +118,13 @@ def _boxes(text: PartText) -> Iterable[tuple[str, Inline, Inline]]:
                     (grid.rows[row], ", ", label) if grid.rows else label,
                     field.answer or "",
                 )
+
+
+def _as_text(answer: Inline) -> Inline:
+    """A plain decimal is set like the student's own."""
+    if isinstance(answer, Math) and not answer.tex.strip("-.0123456789"):
+        return answer.tex.replace("-", "−")
+    return answer
 
 
 def _read_as(variant: Variant, part: Part, value: object) -> Inline:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from exgen.classroom.headings import locate
 from exgen.classroom.publishing import changes_since_last_run, publish
 from exgen.classroom.register import Entrant, Register
 from exgen.classroom.results import Graded, PartMark, Query, Result, Script
@@ -57,13 +58,13 @@ def _mark(
     quiz: Quiz, entrants: Sequence[Entrant], review: Review, runner: Runner, weights_differ: bool
 ) -> tuple[Result, ...]:
     present = [entrant for entrant in entrants if entrant.attempts and not entrant.is_held]
-    rulings = review.rulings([entrant.student for entrant in present])
+    rulings = review.rulings([entrant.student for entrant in entrants])
     scripts = [
         script._replace(rulings=rulings.get(entrant.student, ()))
         for entrant in present
         for script in entrant.attempts
     ]
-    scripts = _with_columns_renamed(scripts, review)
+    scripts = _with_columns_renamed(quiz, scripts, review)
     seconds = _SECONDS_PER_QUESTION * max((len(s.questions) for s in scripts), default=1)
     outcomes = runner.map("Marking", _Marker.mark, _Marker(quiz), scripts, seconds)
     counted: dict[str, tuple[Result, list[Finding]]] = {}
@@ -122,9 +123,14 @@ def _column_ref(heading: str) -> str:
     return row_ref("column", heading.strip())
 
 
-def _with_columns_renamed(scripts: list[Script], review: Review) -> list[Script]:
+def _with_columns_renamed(quiz: Quiz, scripts: list[Script], review: Review) -> list[Script]:
     headings = dict.fromkeys(heading for script in scripts for heading in script.answers)
-    renames = {h: to for h in headings if (to := review.correction(_column_ref(h)))}
+    renames = {
+        heading: to
+        for heading in headings
+        if (to := review.correction(_column_ref(heading)))
+        and (to.casefold() == IGNORE or any(locate(to, s.variants(quiz)) for s in scripts))
+    }
     for heading, to in renames.items():
         issue = "Not marked." if to.casefold() == IGNORE else f"Marked as `{to}`."
         review.add(Query("settled", "", "", heading, "", issue, "", _column_ref(heading)))
@@ -147,7 +153,7 @@ def _raise_queries(
     """The results, with the status `review` for those that have an open query."""
     counted = list(counted)
     columns = _stray_columns(counted, review)
-    results = {}
+    doubtful = set()
     for result, findings in counted:
         student, script = result.student, result.script
         assert script
@@ -189,11 +195,10 @@ def _compare_with_lms(result: Result, script: Script, review: Review, weights_di
     """Whether a person must look. We give more than an LMS by design, but never less."""
     ours, theirs = result.share, script.lms_share
     if ours is None or theirs is None or within(ours, theirs, _LMS_ROUNDING):
-        return False
+        return
     ref = row_ref("lms", result.student.id, str(ours), str(theirs))
     is_open = ours < theirs and not weights_differ and review.correction(ref).casefold() != IGNORE
     issue = f"The LMS gave {plain(100 * theirs, 1)}% and exgen gives {plain(100 * ours, 1)}%."
     issue += f" Correct it to `{IGNORE}` to accept exgen's mark." * is_open
     who = result.student[:2]
     review.add(Query("open" if is_open else "note", *who, "", "", issue, script.place, ref))
-    return is_open

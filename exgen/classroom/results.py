@@ -9,6 +9,7 @@ from exgen.exact import Fraction, Rational
 from exgen.issuing import Student
 from exgen.marking import Marks
 from exgen.spec import Quiz
+from exgen.variants import Variant
 
 Status = Literal["marked", "review", "held", "absent"]
 """`review` has a mark that may yet change. `held` and `absent` have none, which is not 0."""
@@ -36,6 +37,9 @@ class Script(NamedTuple):
     place: str = ""
     lms_share: Rational | None = None
     rulings: Sequence[Ruling] = ()
+
+    def variants(self, quiz: Quiz) -> list[Variant]:
+        return [Variant.from_record(quiz.problems[q["problem"]], q) for q in self.questions]
 
 
 class PartMark(NamedTuple):

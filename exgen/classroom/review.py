@@ -1,7 +1,7 @@
 """review.csv: what needs a person, and what that person entered. No entry is ever dropped."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -59,7 +59,7 @@ class Review:
         self._columns: list[str] = list(_COLUMNS)
         self._entries = {entry.line: entry for entry in self._read()} if self._stamp else {}
         self._by_ref = {entry.cells["ref"]: entry for entry in self._entries.values()}
-        self._raised: list[tuple[Query, _Entry | None]] = []
+        self._raised: dict[int | str, tuple[Query, _Entry | None]] = {}
         self._owners: dict[int, Student] = {}
 
     def _modified(self) -> int:
@@ -104,6 +104,7 @@ class Review:
         ]
         sealed = {seal_of(student.id): student for student in students} if entries else {}
         directory = Directory(students)
+        copies = Counter(entry.cells["ref"] for entry in entries)
         found = defaultdict(list)
         for line, cells in entries:
             owner, _, seal = cells["ref"].partition("-")
@@ -119,7 +120,8 @@ class Review:
             named = directory.find(cells["id"])
             # A spreadsheet may mangle the id, but leaves the ref alone.
             student = sealed.get(owner) if owner else named[0] if len(named) == 1 else None
-            if student and named and not Directory([student]).find(cells["id"]):
+            is_copy = named or copies[cells["ref"]] > 1
+            if student and is_copy and not Directory([student]).find(cells["id"]):
                 cause = f"this row is for `{cells['id']}`, but its `ref` is that of `{student.id}`"
                 raise InputError(cause, "clear `ref` in a row that you add", self.path, line)
             if student:
@@ -136,13 +138,12 @@ class Review:
     def add(self, query: Query, line: int = 0) -> None:
         """Raise a query, beside the entry on that line or else the entry with its ref."""
         entry = self._entries.get(line) if line else self._by_ref.get(query.ref)
-        self._raised.append((query, entry))
+        self._raised.setdefault(entry.line if entry else query.ref, (query, entry))
 
     def _rows(self) -> list[tuple[Query, _Entry | None]]:
-        used = {entry.line for _, entry in self._raised if entry}
-        rows = list(self._raised)
+        rows = list(self._raised.values())
         for entry in self._entries.values():
-            if entry.line in used:
+            if entry.line in self._raised:
                 continue
             cells, owner = entry.cells, self._owners.get(entry.line)
             is_about_row = cells["ref"].startswith(_ROW) or not entry.is_ruling

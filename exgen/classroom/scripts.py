@@ -46,7 +46,7 @@ def seal_of(*texts: object) -> str:
 
 
 def mark_script(quiz: Quiz, script: Script) -> Marked:
-    variants = [Variant.from_record(quiz.problems[q["problem"]], q) for q in script.questions]
+    variants = script.variants(quiz)
     answers: list[dict[str, str]] = [{} for _ in variants]
     findings = []
     rulings = list(script.rulings)
@@ -108,16 +108,18 @@ def _finding(marks: Marks, target: Target, issue: str) -> Finding:
 
 def _apply(rulings: Iterable[Ruling], marked: Marked, answers: list[dict[str, str]]) -> None:
     as_typed = list(marked.questions)
-    valid: list[tuple[Target, Ruling, Finding]] = []
+    current: list[tuple[Target, Ruling, Finding]] = []
     for ruling in rulings:
         index = question_of(ruling.name, len(as_typed))
         target = locate(ruling.name, marked.variants) if index is None else (index, "")
         if target is None:
             continue
         finding = _finding(as_typed[target[0]], target, "")._replace(line=ruling.line)
-        if ruling.seal not in ("", finding.seal):
-            continue
-        if fault := _fault(ruling, target, finding, valid):
+        if ruling.seal in ("", finding.seal):
+            current.append((target, ruling, finding))
+    valid = []
+    for target, ruling, finding in current:
+        if fault := _fault(ruling, target, finding, current):
             marked.findings.append(finding._replace(issue=fault))
         else:
             valid.append((target, ruling, finding))
@@ -135,10 +137,11 @@ def _apply(rulings: Iterable[Ruling], marked: Marked, answers: list[dict[str, st
 
 
 def _fault(
-    ruling: Ruling, target: Target, finding: Finding, valid: list[tuple[Target, Ruling, Finding]]
+    ruling: Ruling, target: Target, finding: Finding, every: list[tuple[Target, Ruling, Finding]]
 ) -> str:
-    for (index, name), _, other in valid:
-        if index == target[0] and (_is_under(name, target[1]) or _is_under(target[1], name)):
+    for (index, name), _, other in every:
+        overlaps = _is_under(name, target[1]) or _is_under(target[1], name)
+        if other is not finding and index == target[0] and overlaps:
             return f"Not applied: another row rules on {other.name}. Keep one."
     if ruling.correction and not target[1]:
         return "Not applied: a correction needs a part's name."
