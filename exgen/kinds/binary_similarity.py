@@ -55,7 +55,7 @@ class Shape(method.Shape):
     features: (
         Annotated[int, Field(ge=4, le=30)]
         | Annotated[tuple[Text, ...], Field(min_length=4, max_length=30)]
-    ) = Field(10, description="How many positions, or the name of each.")
+    ) = Field(12, description="How many positions, or the name of each.")
 
 
 _PATTERNS = ((1, 1), (1, 0), (0, 1), (0, 0))
@@ -66,9 +66,10 @@ _MEANINGS = ("Co-presence", "Presence-absence", "Absence-presence", "Co-absence"
 def draw(stream: Draw, shape: Shape, settings: Settings) -> Data:
     names = None if isinstance(shape.features, int) else shape.features
     width = shape.features if isinstance(shape.features, int) else len(shape.features)
-    likely = _PATTERNS + _PATTERNS[3:] * 8 * ("sparse" in stream.cases)
-    # Each pattern occurs, or two of the indexes would agree.
-    pairs = [*_PATTERNS, *(stream.choice(likely) for _ in range(width - len(_PATTERNS)))]
+    # Three cuts share the positions out: every pattern occurs, or two indexes would agree.
+    reach = max(4, width // 2 + 1) if "sparse" in stream.cases else width
+    cuts = (0, *sorted(stream.sample(range(1, reach), 3)), width)
+    pairs = [pair for n, pair in enumerate(_PATTERNS) for _ in range(cuts[n], cuts[n + 1])]
     a, b = zip(*stream.shuffled(pairs), strict=True)
     return Data(features=names, a=a, b=b)
 
@@ -279,7 +280,7 @@ KIND = Kind(
         "sparse": Case(
             "Shared 0s make simple matching high while Jaccard is low.",
             lambda work: work["smc"] > Fraction(3, 5) and work["jaccard"] < Fraction(1, 2),
-            shape={"features": 12},
+            shape={"features": 16},
         )
     },
 )

@@ -21,7 +21,7 @@ _AXIOMS = {
     "non_negativity": ("Non-negativity", r"$d(x, y) \geq 0$"),
     "identity": ("Identity", "$d(x, y) = 0$ exactly when $x$ and $y$ are the same object"),
     "symmetry": ("Symmetry", "$d(x, y) = d(y, x)$"),
-    "triangle": ("Triangle", r"$d(x, z) \leq d(x, y) + d(y, z)$"),
+    "triangle": ("Triangle inequality", r"$d(x, z) \leq d(x, y) + d(y, z)$"),
 }
 # A negative distance always breaks the triangle inequality too, unless symmetry fails widely.
 _OUTCOMES = (
@@ -184,9 +184,8 @@ def _explain(data: Data, witnesses: Witnesses, violated: tuple[str, ...]) -> Ite
     ]
     yield Items(tuple((Paragraph(finding),) for finding in findings))
     if violated:
-        broken = series([_AXIOMS[axiom][0].lower() for axiom in violated])
-        plural = "s" * (len(violated) > 1)
-        yield say("So $d$ is not a metric: it breaks the %s axiom%s.", broken, plural)
+        broken = series(["the " * (a == "triangle") + _AXIOMS[a][0].lower() for a in violated])
+        yield say("So $d$ is not a metric: it breaks %s.", broken)
     else:
         yield say("No axiom is broken, so $d$ is a metric on these objects.")
 

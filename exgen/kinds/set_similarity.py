@@ -66,14 +66,12 @@ def _are_texts(data: Data, settings: Any = None) -> bool:
 
 _PHRASES = (
     ("The", "A"),
-    ("young", "tired", "hungry", "grey"),
-    ("fox", "dog", "cat"),
-    ("chased", "watched", "followed"),
+    ("fox", "dog", "young fox", "hungry dog", "very hungry young fox", "tired old dog"),
+    ("chased", "watched", "ran after", "slowly crept after"),
     ("the", "a"),
-    ("small", "young", "grey"),
-    ("rabbit", "goose", "squirrel"),
+    ("rabbit", "goose", "young rabbit", "small grey goose", "very small grey rabbit"),
     ("across the", "into the", "through a"),
-    ("field.", "garden.", "wood."),
+    ("field.", "garden.", "field at dawn.", "garden at dusk."),
 )
 _Phrases = Annotated[tuple[Text, ...], Field(min_length=1)]
 
@@ -102,13 +100,10 @@ def draw(stream: Draw, shape: Shape, settings: Settings) -> Data:
     if not shape.items:
         texts = [" ".join(map(stream.choice, shape.phrases)) for _ in "ab"]
         return Data.model_validate(dict(zip("ab", texts, strict=True)))
-    most = len(shape.items)
-    shared, only_a, only_b, *rest = stream.sample(
-        shape.items, stream.integer(max(3, most // 2), most)
-    )
-    owners = {item: stream.choice(("a", "b", "ab")) for item in rest}
-    owners |= {shared: "ab", only_a: "a", only_b: "b"}
-    a, b = (stream.shuffled([item for item in owners if key in owners[item]]) for key in "ab")
+    # Three cuts part the items: only in A, in both, only in B, and unused.
+    items = stream.shuffled(shape.items)
+    first, second, third = sorted(stream.sample(range(1, len(items) + 1), 3))
+    a, b = stream.shuffled(items[:second]), stream.shuffled(items[first:third])
     return Data(a=tuple(a), b=tuple(b))
 
 

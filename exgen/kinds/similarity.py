@@ -88,7 +88,8 @@ def draw(stream: Draw, shape: VectorShape, settings: Settings) -> PairData:
 def question(data: PairData, settings: Settings) -> Iterator[Block]:
     yield pair_table(data)
     if settings.measure == "tanimoto":
-        yield say("The Tanimoto similarity is $%s$.", _formula(data, settings))
+        yield say("The Tanimoto similarity is")
+        yield Equation(_formula(data, settings))
 
 
 @step(

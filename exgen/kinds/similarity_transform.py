@@ -152,7 +152,9 @@ def _similarity(settings: Settings, distance: Number) -> Number:
     PROPORTION,
     Axis(lambda data, settings: symbols("s", len(data.values))),
     prompt="Turn each distance into a similarity.",
-    formula=lambda data, settings: _FORMULAS[settings.transform],
+    formula=lambda data, settings: (
+        "s = 1 - d'" if settings.transform == "min_max" else _FORMULAS[settings.transform]
+    ),
 )
 def similarities(settings: Settings, scaled_distances: Vector) -> Vector:
     return tuple(_similarity(settings, d) for d in scaled_distances)

@@ -47,6 +47,7 @@ def matrix_table(show: Show, matrix: Matrix, letter: str = "P") -> Iterator[Bloc
             (name, *(Math(show.answer(value)) for value in row))
             for name, row in zip(names, matrix, strict=True)
         )
+        yield say("The whole matrix is:")
         yield Table(("", *symbols(letter, len(matrix[0]))), rows)
 
 
