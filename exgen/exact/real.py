@@ -30,7 +30,9 @@ _DIGITS = 250
 class Real:
     """A number that may be irrational. Make one with `sqrt`, `power`, `exp` or `log`."""
 
-    __slots__ = ("approx", "error", "operands", "operation")
+    __slots__ = ("approx", "error", "interval", "operands", "operation")
+    interval: Any
+    """Kept once worked out, as many results may share one long sum."""
 
     def __init__(self, approx: float, error: float, operation: str, *operands: Number) -> None:
         self.approx = approx
@@ -315,7 +317,9 @@ def _by_intervals(operation: str, *operands: Number) -> Real:
     return Real(float(interval.mid), float(interval.delta), operation, *operands)
 
 
-def _replay(number: Number, library: Any, rational: Callable[[Rational], Any], add: Any) -> Any:
+def _replay(
+    number: Number, library: Any, rational: Callable[[Rational], Any], add: Any, keeps: bool = False
+) -> Any:
     """Run the operations behind `number` in mpmath or sympy, without recursion."""
     operations: dict[str, Callable[..., Any]] = {
         "surd": lambda coefficient, radicand: coefficient * library.sqrt(radicand),
@@ -332,11 +336,15 @@ def _replay(number: Number, library: Any, rational: Callable[[Rational], Any], a
         node = pending[-1]
         if not isinstance(node, Real):
             done[id(pending.pop())] = rational(node)
+        elif keeps and hasattr(node, "interval"):
+            done[id(pending.pop())] = node.interval
         elif missing := [operand for operand in node.operands if id(operand) not in done]:
             pending += missing
         else:
             operands = (done[id(operand)] for operand in node.operands)
-            done[id(pending.pop())] = operations[node.operation](*operands)
+            done[id(pending.pop())] = value = operations[node.operation](*operands)
+            if keeps:
+                node.interval = value
     return done[id(number)]
 
 
@@ -352,7 +360,11 @@ def _intervals() -> Any:
 def _interval(number: Number) -> Any:
     context = _intervals()
     return _replay(
-        number, context, lambda q: context.mpf(q.numerator) / q.denominator, lambda *xs: sum(xs)
+        number,
+        context,
+        lambda q: context.mpf(q.numerator) / q.denominator,
+        lambda *xs: sum(xs),
+        keeps=True,
     )
 
 
