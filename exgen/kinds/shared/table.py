@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from exgen.document import Inline, Math, Table
-from exgen.exact import Number
+from exgen.exact import Number, fixed, places_of
 from exgen.method import (
     MAX_ROWS,
     Axis,
@@ -98,7 +98,7 @@ def outcomes(data: Any) -> tuple[Inline, Sequence[Inline]] | None:
     if labels := data.__dict__.get("labels"):
         return data.outcome or "Class", labels
     if targets := data.__dict__.get("targets"):
-        return data.outcome or Math("y"), numbers(targets)
+        return data.outcome or Math("y"), _column(targets)
     return None
 
 
@@ -112,15 +112,23 @@ def numbers(values: Sequence[Number]) -> tuple[Math, ...]:
     return tuple([Math(given(value)) for value in values])
 
 
+def _column(values: Sequence[Number]) -> tuple[Math, ...]:
+    """The same, all to as many places, so that the column lines up."""
+    places = set(map(places_of, values))
+    if None in places or len(places) == 1:
+        return numbers(values)
+    return tuple([Math(fixed(value, max(filter(None, places)))) for value in values])
+
+
 def data_table(data: Any) -> Table:
     """The rows, named P₁, P₂, ..., with their labels or targets, and the query as Q."""
     header = ("Row", *feature_names(data))
-    names = symbols("P", len(data.rows))
-    rows: list[tuple[Inline, ...]] = [
-        (name, *numbers(row)) for name, row in zip(names, data.rows, strict=True)
-    ]
-    if query := data.__dict__.get("query"):
-        rows.append((Math("Q"), *numbers(query)))
+    query = data.__dict__.get("query")
+    points = (*data.rows, query) if query else data.rows
+    names = (*symbols("P", len(data.rows)), Math("Q"))
+    rows: list[tuple[Inline, ...]] = list(
+        zip(names, *map(_column, zip(*points, strict=True)), strict=False)
+    )
     if outcome := outcomes(data):
         header = (*header, outcome[0])
         rows = [(*row, cell) for row, cell in zip(rows, (*outcome[1], "?"), strict=False)]
