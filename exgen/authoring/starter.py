@@ -26,7 +26,7 @@ _FOR_NUMBERS = ("decimals", "tolerance", "choices")
 
 
 def new_spec(kind: str) -> str:
-    """The text of a spec that runs as it is. Each key behind a `#` works once that is removed."""
+    """The text of a spec that runs as it is, with the optional keys commented out."""
     name, found = require_kind(kind)
     variant = example(name)
     shown = variant.to_json()
