@@ -168,10 +168,14 @@ def _raise_queries(
                     finding.out_of,
                 )
                 review.add(query, finding.line)
-        is_lower = _compare_with_lms(result, script, review, weights_differ)
-        is_open = is_lower or any(f.is_open for f in findings)
-        results[student.id] = result._replace(status="review") if is_open else result
-    return results
+            if finding.is_open:
+                doubtful.add(student.id)
+        _compare_with_lms(result, script, review, weights_differ)
+    doubtful.update(query.id for query in review.queries() if query.state == "open")
+    return {
+        r.student.id: r._replace(status="review") if r.student.id in doubtful else r
+        for r, _ in counted
+    }
 
 
 def _stray_columns(counted: Sequence[tuple[Result, list[Finding]]], review: Review) -> set[str]:
@@ -191,8 +195,8 @@ def _stray_columns(counted: Sequence[tuple[Result, list[Finding]]], review: Revi
     return set(columns)
 
 
-def _compare_with_lms(result: Result, script: Script, review: Review, weights_differ: bool) -> bool:
-    """Whether a person must look. We give more than an LMS by design, but never less."""
+def _compare_with_lms(result: Result, script: Script, review: Review, weights_differ: bool) -> None:
+    """Follow-through gives more than an LMS does, so only a lower mark needs a person."""
     ours, theirs = result.share, script.lms_share
     if ours is None or theirs is None or within(ours, theirs, _LMS_ROUNDING):
         return
