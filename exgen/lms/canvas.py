@@ -12,26 +12,28 @@ from exgen.document import Figure
 from exgen.exact import Fraction, Rational, Special, fixed, magnitude, plain, round_to
 from exgen.lms.archive import Archive, Resource, png_pictures, xml
 from exgen.lms.gaps import Answer, Gap, gaps_of
-from exgen.lms.layout import Question, Style, filled, layout
+from exgen.lms.layout import LmsWriter, Question, Style, filled, layout
 from exgen.lms.package import Contents, Item, Slot, Target
 from exgen.lms.ranges import Span, inwards
-from exgen.render.html import HtmlWriter, MathJaxWriter
+from exgen.render.html import HtmlWriter
 from exgen.variants import Variant
 from exgen.variants.wording import solution
 
 # Canvas rounds a numerical question's answers to this many places.
 _MOST_PLACES = 4
 _MOST_LISTED = 250
+# Canvas throws away a question's text above 16,384 characters, once it has lengthened the links.
+_LONGEST_TEXT = 15_500
 _AS_TEXT = (
     "Type each number as a decimal with a point, such as 0.75, rounded exactly as asked and "
     "with no units."
 )
 
 
-class _Writer(MathJaxWriter):
+class _Writer(LmsWriter):
     """MathML is shown whichever features a Canvas account has on."""
 
-    maths = HtmlWriter.maths
+    formula = HtmlWriter.maths
     equation = HtmlWriter.equation
 
 
@@ -47,7 +49,7 @@ def item(question: Question) -> Item:
     blanks: list[_Blank] = []
     if _is_numerical(gaps):
         kind, style = "numerical_question", Style(marks=False)
-        own = (inwards(*a.match, _MOST_PLACES) for a in gaps[0].spans if a.right)
+        own = (inwards(a.match.low, a.match.high, _MOST_PLACES) for a in gaps[0].spans if a.right)
         spans = [span for span in own if span]
     else:
         are_lists = all(gap.options for gap in gaps)
@@ -62,13 +64,17 @@ def item(question: Question) -> Item:
             for number, gap in enumerate(gaps, 1)
         ]
     pieces = layout(question, gaps, _Writer(pictures), style)
+    text = filled(pieces, [f"[{blank.name}]" for blank in blanks] or [""])
+    if len(text) > _LONGEST_TEXT:
+        cause = f"“{variant.problem.title}” is too long for Canvas"
+        raise variant.problem.source.error(cause, "use fewer rows, features or parts")
     # A figure becomes a course file, which students may be able to browse.
     worked = (block for block in solution(variant) if not isinstance(block, Figure))
     written = xml(
         "canvas-item",
         question=question,
         kind=kind,
-        text=filled(pieces, [f"[{blank.name}]" for blank in blanks] or [""]),
+        text=text,
         solution=_Writer().blocks(worked),
         spans=spans,
         blanks=blanks,

@@ -47,13 +47,14 @@ def read(table: Table, issued: Issued) -> Responses:
     if leading < _FEWEST_IF_NAMED:
         raise InputError("does not name the students", "use a quiz that is not anonymous", path)
 
-    def attempt(row: Row) -> tuple[int, str]:
+    def attempt(row: Row) -> tuple[int, str, int]:
+        """The file has the most recently changed first."""
         number = row.cells[first - 1] if has_attempts else ""
-        return len(number), number
+        return len(number), number, -row.line
 
     submissions = []
     are_weighted = False
-    for row in sorted(reversed(table.rows), key=attempt):
+    for row in sorted(table.rows, key=attempt):
         cells, place = row.cells, f"{path.name}:{row.line}"
         ids = [cell for cell in (cells[2] * (leading >= _FEWEST_WITH_SIS), cells[1]) if cell]
         student = Student(ids[0] if ids else place, cells[0], tuple(ids[1:]))

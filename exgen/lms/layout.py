@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from exgen.document import Block, Grid, Inline, Paragraph, PartText, Strong
+from exgen.document import Block, Grid, Inline, Paragraph, PartText, Strong, Table
 from exgen.exact import NONE, UNDEFINED, Special
 from exgen.issuing.dealing import CODE_ALPHABET
 from exgen.lms.gaps import Gap
 from exgen.lms.spellings import STAND_INS, shown_words, takes_decimals
 from exgen.method import Label, Numeric, Options, Row, Rows
-from exgen.render.html import HtmlWriter
-from exgen.render.writer import marks_text, option_letter
+from exgen.render.html import HtmlWriter, MathJaxWriter
+from exgen.render.writer import marks_text, option_letter, with_minus
 from exgen.spec import Part
 from exgen.variants import Variant, question_text
 from exgen.variants.fairness import allowances
@@ -19,7 +19,9 @@ from exgen.variants.fairness import allowances
 _CODE = re.compile(rf"Variant ([{CODE_ALPHABET}]{{5}}-[{CODE_ALPHABET}]{{5}})")
 # Writers never let a control character through, so no text can pass for a gap.
 _GAP = "\0"
-_BOXES_ACROSS = 4
+_DECIMALS_ACROSS, _TEXTS_ACROSS = 4, 3
+_NUMERAL = re.compile(r"-?[0-9]+(?:\.[0-9]+)?").fullmatch
+_SCROLLING = '<div style="overflow-x:auto;margin-bottom:1em">'
 _DECIMALS = "Type each number as a decimal with a point, such as 0.75, not as a fraction or root."
 
 
@@ -34,12 +36,29 @@ class Question(NamedTuple):
 
 
 class Style(NamedTuple):
-    table: str = '<div style="overflow-x:auto"><table cellpadding="4" style="text-align:center">'
+    table: str = f'{_SCROLLING}<table cellpadding="4" style="text-align:center">'
     decimals: str = _DECIMALS
     lists: bool = True
     """Whether gaps can be drop-down lists."""
     marks: bool = True
     """Whether the LMS weights the parts as we do."""
+
+
+class LmsWriter(MathJaxWriter):
+    """For a page that typesets maths but lacks our stylesheet."""
+
+    def maths(self, tex: str) -> str:
+        # A table's bare numbers would be most of the page's maths, and most of its size.
+        return with_minus(tex) if _NUMERAL(tex) else self.formula(tex)
+
+    def formula(self, tex: str) -> str:
+        return super().maths(tex)
+
+    def table(self, table: Table) -> str:
+        return super().table(table).replace('<div class="scroll">', _SCROLLING, 1)
+
+    def heading(self, written: str) -> str:
+        return f"<h5>{written}</h5>"
 
 
 def code_in(text: str) -> str | None:
@@ -57,11 +76,14 @@ def layout(question: Question, gaps: Sequence[Gap], writer: HtmlWriter, style: S
     listed = {gap.part for gap in gaps if gap.options and style.lists}
     parts = "".join(
         writer.blocks(_asking(variant, part, own, part in listed, style))
-        + _boxes(own.grid, writer, style)
+        + _boxes(part, own.grid, writer, style)
         for part, own in zip(variant.setup.parts, text.parts, strict=True)
     )
     if any(gap.spans for gap in gaps):
-        body += writer.paragraph(writer.inline(style.decimals + _stand_ins(variant, body + parts)))
+        wording = body + writer.inline(tuple(own.prompt for own in text.parts))
+        are_whole = all(gap.part.rule.count for gap in gaps if gap.spans)
+        if advice := (style.decimals * (not are_whole) + _stand_ins(variant, wording)).strip():
+            body += writer.paragraph(writer.inline(advice))
     return (body + parts).split(_GAP)
 
 
@@ -72,7 +94,7 @@ def filled(pieces: Sequence[str], gaps: Sequence[str]) -> str:
 def _stand_ins(variant: Variant, wording: str) -> str:
     """Said wherever a number could be a word, whether or not one is."""
     possible = wording + " ".join(allowances(variant.problem))
-    words = {word for word in (UNDEFINED, NONE) if re.search(rf'\b{word}\b(?!")', possible)}
+    words = {word for word in (UNDEFINED, NONE) if re.search(rf"\b{word}\b", possible)}
     for part in filter(takes_decimals, variant.setup.parts):
         words.update(value for value in variant.values(part) if isinstance(value, Special))
     told = [f"{number} for “{word}”" for word, number in STAND_INS.items() if word in words]
@@ -92,7 +114,7 @@ def _asking(
             hint = f" The options are: {', '.join(shown)}."
     if not is_listed:
         hint += _how_to_type(part, is_lettered=bool(options))
-    marks = f" [{marks_text(own.marks)}]" * style.marks
+    marks = f" [{marks_text(own.marks)}]".replace(" m", "\u00a0m") * style.marks
     yield Paragraph((Strong(f"({own.letter})"), " ", own.prompt, hint, marks))
     for letter, option in options:
         yield Paragraph((Strong(f"{letter}."), " ", option))
@@ -101,11 +123,11 @@ def _asking(
 def _how_to_type(part: Part, *, is_lettered: bool) -> str:
     answer = part.answer
     if isinstance(answer, Rows):
-        order = "" if answer.ordered else " from lowest to highest"
+        order = "" if answer.ordered else " in increasing order"
         empty = "" if answer.fixed_size else ", or “none”"
-        return f" Type just the numbers{order}, with commas between them{empty}."
+        return f" Type just the row numbers{order}, with commas between them{empty}."
     if isinstance(answer, Row):
-        return " Type just its number."
+        return " Type just the number."
     if isinstance(answer, Options) and not answer.single:
         return " Type them in the order listed, with commas between them, or “none”."
     if is_lettered:
@@ -115,7 +137,7 @@ def _how_to_type(part: Part, *, is_lettered: bool) -> str:
     return ""
 
 
-def _boxes(grid: Grid, writer: HtmlWriter, style: Style) -> str:
+def _boxes(part: Part, grid: Grid, writer: HtmlWriter, style: Style) -> str:
     """Gaps stay in the order of the cells, since an LMS numbers them by position."""
     if not grid.columns:
         return f"<p>{_GAP}</p>"
@@ -125,7 +147,8 @@ def _boxes(grid: Grid, writer: HtmlWriter, style: Style) -> str:
         names = [f'<th scope="row">{writer.inline(name)}</th>' for name in grid.rows]
         rows = [["<td></td>", *titles], *([n, *row] for n, row in zip(names, boxes, strict=True))]
     else:
-        starts = range(0, len(titles), _BOXES_ACROSS)
-        rows = [line[at : at + _BOXES_ACROSS] for at in starts for line in (titles, boxes[0])]
+        across = _DECIMALS_ACROSS if takes_decimals(part) else _TEXTS_ACROSS
+        starts = range(0, len(titles), across)
+        rows = [line[at : at + across] for at in starts for line in (titles, boxes[0])]
     written = "".join([f"<tr>{''.join(row)}</tr>" for row in rows])
     return f"{style.table}<tbody>{written}</tbody></table></div>"

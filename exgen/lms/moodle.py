@@ -7,13 +7,13 @@ from functools import lru_cache
 from math import gcd, lcm
 from typing import BinaryIO
 
-from exgen.document import Figure, Table
+from exgen.document import Figure
 from exgen.exact import Fraction, Rational, plain
 from exgen.lms.gaps import Answer, Gap, gaps_of
-from exgen.lms.layout import Question, Style, filled, layout
+from exgen.lms.layout import LmsWriter, Question, Style, filled, layout
 from exgen.lms.package import Contents, Item, Pictures, Target, xml_text
 from exgen.lms.ranges import Span
-from exgen.render.html import MathJaxWriter
+from exgen.method import Row, Rows
 from exgen.render.svg import figure_svg
 from exgen.render.writer import printable
 from exgen.variants.wording import solution
@@ -22,25 +22,18 @@ _LIKE_A_GAP = re.compile(r"\{(?=\d*:|#)")
 _SPECIAL_IN_GAP = re.compile(r"[&<>{}~#\\\"$]")
 # A question's total weight goes into a column with five digits before the point.
 _HEAVIEST = 90_000
-_NARROWEST, _WIDEST = 8, 13
+_WIDTHS: dict[type, int] = {Row: 4, Rows: 30}
+_DECIMAL_WIDTH, _TEXT_WIDTH = 8, 13
 _LONGEST_NAME = 150
-
-
-class _Writer(MathJaxWriter):
-    def table(self, table: Table) -> str:
-        scrolling = '<div style="overflow-x:auto;margin-bottom:1em">'
-        return super().table(table).replace('<div class="scroll">', scrolling, 1)
-
-    def heading(self, written: str) -> str:
-        return f"<h5>{written}</h5>"
+_IN_CATEGORY = str.maketrans("/<>", "∕‹›")
 
 
 def item(question: Question) -> Item:
     gaps = gaps_of(question.variant)
     asked, solved = _pictures(), _pictures()
-    pieces = layout(question, gaps, _Writer(asked), Style())
+    pieces = layout(question, gaps, LmsWriter(asked), Style())
     text = filled([_LIKE_A_GAP.sub("&#123;", piece) for piece in pieces], _written(gaps))
-    worked = _Writer(solved).blocks(solution(question.variant))
+    worked = LmsWriter(solved).blocks(solution(question.variant))
     return Item(
         question.code,
         f'<question type="cloze">\n<name><text>{xml_text(question.name)}</text></name>\n'
@@ -70,7 +63,7 @@ def _weights(worths: tuple[Rational, ...]) -> list[int]:
     """Whole numbers in the same proportions, since Moodle takes no others."""
     scale = lcm(*(worth.denominator for worth in worths))
     whole = [int(worth * scale) for worth in worths]
-    unit = max(gcd(*whole), Fraction(sum(whole), _HEAVIEST))
+    unit = max(Fraction(gcd(*whole)), Fraction(sum(whole), _HEAVIEST))
     return [max(1, round(weight / unit)) if weight else 0 for weight in whole]
 
 
@@ -86,11 +79,11 @@ def _gap(gap: Gap) -> str:
     if gap.spans:
         # The first right answer is the one that Moodle shows afterwards.
         ranges = _alternatives([(_range(answer.match), answer) for answer in gap.spans])
-        return f"NUMERICAL:={gap.key}:0~{ranges}~%0%{'9' * _NARROWEST}:0"
+        return f"NUMERICAL:={gap.key}:0~{ranges}~%0%{'9' * _DECIMAL_WIDTH}:0"
     # Unlike an option, a typed answer is not HTML, and `*` in it would match anything.
     texts = _alternatives((_literal(a.match).replace("*", r"\*"), a) for a in gap.texts)
-    width = max(_WIDEST, *(len(answer.match) for answer in gap.texts))
-    return f"SHORTANSWER:{texts}~%0%{'?' * (10 * (width // 10 + 1))}"
+    width = _WIDTHS.get(type(gap.part.answer), _TEXT_WIDTH)
+    return f"SHORTANSWER:{texts}~%0%{'?' * width}"
 
 
 @lru_cache(maxsize=8192)
@@ -134,8 +127,6 @@ def write(file: BinaryIO, contents: Contents) -> None:
             file.write(own.xml.encode())
     file.write(b"</quiz>\n")
 
-
-_IN_CATEGORY = str.maketrans("/<>", "∕‹›")
 
 TARGET = Target(
     "moodle.xml",

@@ -86,7 +86,7 @@ def read(table: Table, issued: Issued) -> Responses:
             ]
             share = None if others else _share(table, row, columns.grade)
             submissions.append(issued.submission(student, place, answered, share))
-    if len(ours[0]) < 3:
+    if len(ours[0]) < 3 and not table.header[ours[0][1]].startswith("Response"):
         _refuse_right_answers(table, columns, ours, issued)
     notes = others_note(others)
     if not identifiers:
@@ -140,7 +140,8 @@ def _is_perfect(variant: Variant, texts: Sequence[str]) -> bool:
 
 def _identifiers(table: Table, columns: _Columns) -> list[int]:
     """The columns that tell students apart, unlike a department, with email addresses first."""
-    addresses, unique = [], []
+    addresses: list[int] = []
+    unique: list[int] = []
     for index in range(_NAMES, columns.state):
         owners = {(row.cells[index], row.cells[:_NAMES]) for row in table.rows if row.cells[index]}
         values = {value for value, _ in owners}

@@ -1,0 +1,226 @@
+"""Each package, marked by an independent reader, agrees with our own grader."""
+
+import re
+from fractions import Fraction
+
+import pytest
+from lms.players import as_told, exported
+
+import exgen
+from exgen import InputError
+from exgen.issuing import load_key
+from exgen.kinds import kind_names
+from exgen.marking import mark
+from exgen.method import Numeric
+from exgen.variants import answer_text
+
+TARGETS = ("moodle", "canvas", "qti")
+KNN = {"kind": "knn_classification", "figure": False}
+SPECS = {
+    **{name: {"kind": name} for name in kind_names()},
+    "exact": {**KNN, "ask": {"distances": {"form": "exact"}, "label": 1}},
+    "choices": {"kind": "knn_regression", "ask": {"prediction": {"choices": 4}}},
+    "choices-and-numbers": {
+        "kind": "knn_regression",
+        "ask": {"distances": 1, "prediction": {"choices": 3}},
+    },
+    "one-number": {"kind": "knn_regression", "ask": ["prediction"]},
+    "relative": {"kind": "knn_regression", "tolerance": "1%"},
+    "thirds": {**KNN, "marks": "1/3", "ask": {"distances": 0.7, "votes": 0, "label": 1.3}},
+    "seven-rows": {**KNN, "settings": {"k": 7}, "generate": {"rows": 12}},
+    "undefined": {"kind": "classifier_metrics", "generate": {"case": "class_never_predicted"}},
+    "several": {"kind": "choice", "right": "several"},
+    "marks-in-labels": {**KNN, "generate": {"rows": 10, "classes": ["a}b", "x~y", "C#"]}},
+}
+every_target = pytest.mark.parametrize("lms", TARGETS)
+
+
+def questions(lms, spec, folder, **options):
+    _, groups, variants = exported(lms, {**spec, "figure": False}, folder, **options)
+    return [(q, variants[code]) for group in groups.values() for code, q in group.items()]
+
+
+def in_list_order(part, text):
+    is_set = getattr(part.answer, "ordered", True) is False and text != "none"
+    return ", ".join(sorted(text.split(", "), key=int)) if is_set else text
+
+
+def typed(variant, work=None):
+    key = variant.printed_key()
+    answers = {}
+    for part in variant.setup.parts:
+        if part.name in variant.choices:
+            answers[part.name] = key[part.name]
+            continue
+        for cell, value in zip(variant.cells[part.name], variant.values(part, work), strict=True):
+            answers[cell.name] = (
+                "" if value is None else in_list_order(part, answer_text(part, value))
+            )
+    return answers
+
+
+@every_target
+@pytest.mark.parametrize("name", SPECS)
+def test_the_key_earns_full_marks_and_no_mistake_earns_more_than_we_give(name, lms, tmp_path):
+    for question, variant in questions(lms, SPECS[name], tmp_path):
+        for answers in (variant.printed_key(), typed(variant)):
+            assert question.play(as_told(question, answers.values())).share == pytest.approx(
+                1, abs=1e-4
+            )
+        assert question.play([""] * len(variant.boxes)).share == 0
+        for mistake in variant.setup.reach:
+            answers = typed(variant, variant.key.but([mistake]))
+            marks = mark(variant, answers)
+            share = question.play(as_told(question, answers.values())).share
+            if lms == "canvas":
+                right = [cell.verdict == "correct" for cell in marks.parts.values()]
+                assert share <= Fraction(sum(right), len(right))
+            elif all(cell.verdict != "wrong" for cell in marks.parts.values()):  # else ambiguous
+                assert share <= marks.score / marks.max_score + 1e-4, mistake.code
+
+
+@pytest.mark.parametrize("lms", ["moodle", "qti"])
+def test_a_named_mistake_earns_half_and_its_feedback(lms, tmp_path):
+    spec = {"kind": "distance", "data": {"a": [0, 0], "b": [2, 4]}}
+    [(question, _)] = questions(lms, spec, tmp_path)
+    assert question.play(["20"]) == (Fraction(1, 2), ["You left out the square root."])
+    assert question.play(["21"]) == (0, [])
+
+
+@every_target
+@pytest.mark.parametrize(
+    "spec",
+    [
+        {
+            "kind": "knn_regression",
+            "settings": {"weights": "inverse"},
+            "working_decimals": 3,
+            "tolerance": 0.1,
+        },
+        {"kind": "knn_regression", "ask": ["prediction"]},
+        {"kind": "distance", "tolerance": "1%"},
+    ],
+)
+def test_an_lms_accepts_the_same_decimals_as_we_do(lms, spec, tmp_path):
+    for question, variant in questions(lms, spec, tmp_path):
+        key = variant.printed_key()
+        part = variant.setup.parts[-1]
+        assert isinstance(part.answer, Numeric)
+        places = part.rule.places(variant.key[part.name])
+        for steps in range(-14, 15):
+            text = f"{float(key[part.name]) + steps * 10**-places:.{places}f}"
+            answers = {**key, part.name: text}
+            ours = mark(variant, {part.name: text}).parts[part.name].verdict == "correct"
+            assert (question.play(list(answers.values())).share > 0.9999) == ours, text
+
+
+@every_target
+def test_the_edge_of_the_tolerance_is_included(lms, tmp_path):
+    [(question, _)] = questions(lms, {"kind": "distance", "data": {"a": [0], "b": [0.3]}}, tmp_path)
+    shares = [question.play([text]).share for text in ("0.29", "0.31", "0.3101", "0.2899")]
+    assert shares == [1, 1, 0, 0]
+
+
+@every_target
+def test_a_tiny_answer_is_not_confused_with_zero(lms, tmp_path):
+    spec = {"kind": "distance", "data": {"a": [0], "b": ["0.000000001"]}, "tolerance": "1%"}
+    [(question, _)] = questions(lms, spec, tmp_path)
+    shares = [question.play([text]).share for text in ("0.000000001", "1e-9", "1e-10", "0")]
+    assert shares == [1, 1, 0, 0]
+
+
+def test_nothing_in_the_question_tells_which_box_is_undefined(tmp_path):
+    for question, variant in questions("moodle", SPECS["undefined"], tmp_path):
+        assert "undefined" in variant.printed_key().values()
+        assert {kind for _, kind, _ in question.gaps} == {"NUMERICAL"}
+        # Moodle sizes each box by its longest answer.
+        assert len({max(len(a[1].split(":")[0]) for a in gap[2]) for gap in question.gaps}) == 1
+    [(usual, _), _] = questions("moodle", SPECS["classifier_metrics"], tmp_path / "usual")
+    assert "-999 for “undefined”" in usual.shown
+
+
+@every_target
+def test_part_of_a_set_earns_nothing(lms, tmp_path):
+    for question, variant in questions(lms, {**KNN, "ask": ["neighbours"]}, tmp_path):
+        rows = list(map(str, variant.key["neighbours"]))
+        assert question.play([",".join(reversed(rows))]).share == 1
+        assert question.play([", ".join(rows[1:])]).share == 0
+
+
+@every_target
+def test_awkward_text_is_shown_as_written(lms, tmp_path):
+    story = "Not a gap: {1:NUMERICAL:=3} {#1} [box1]"
+    title = "Zoë_O'Neil & 100% ]]>"
+    spec = {**KNN, "title": title, "story": story, "generate": {"classes": ["A<B", "]]>"]}}
+    for question, variant in questions(lms, {**spec, "ask": ["label"]}, tmp_path):
+        assert title in question.shown and story in question.shown
+        letter = re.search(rf"(\w)\.\s+{re.escape(variant.key['label'])}", question.shown)[1]
+        assert question.play([letter]).share == 1
+
+
+@every_target
+def test_figures_are_packaged_and_a_question_holds_no_solution_or_seed(lms, tmp_path):
+    spec = {"kind": "knn_classification"}
+    _, groups, _ = exported(lms, spec, tmp_path, variants=1, seed=987654321)
+    [[question]] = (group.values() for group in groups.values())
+    for secret in ("987654321", "ringed", "most votes"):
+        assert secret not in question.shown + getattr(question, "text", "")
+    if lms == "moodle":
+        assert re.findall('@@PLUGINFILE@@/(.*?)"', question.text) == question.files != []
+        assert "most votes" in question.solution
+    if lms == "canvas":  # its figures become course files
+        assert "<img" in question.text and "<img" not in question.solution
+
+
+def test_a_pool_never_gives_one_problem_twice_and_fixed_data_is_written_once(tmp_path):
+    fixed = {"kind": "distance", "title": "Fixed", "data": {"a": [0], "b": [1]}}
+    pool = {"pick": 2, "from": [{**KNN, "title": "One"}, {**KNN, "title": "Two"}, fixed]}
+    _, groups, variants = exported("moodle", {"problems": [pool, fixed]}, tmp_path, variants=3)
+    titles = [[variants[code].problem.title for code in group] for group in groups.values()]
+    assert titles == [["One"] * 3 + ["Fixed"] * 3, ["Two"] * 3, ["Fixed"]]
+
+
+def test_variants_are_distinct_or_the_export_is_refused_whole(tmp_path):
+    spec = {
+        "kind": "choice",
+        "true": [{"statement": "T", "reason": "r"}],
+        "false": [{"statement": "F", "reason": "r"}],
+    }
+    _, groups, variants = exported("moodle", spec, tmp_path / "two")
+    [group] = groups.values()
+    assert sorted(variants[code].printed_key()["choice"] for code in group) == ["A", "B"]
+    assert all(q.play(variants[code].printed_key().values()).share for code, q in group.items())
+    with pytest.raises(InputError, match="only 2 distinct"):
+        exgen.export("moodle", spec, tmp_path / "three", variants=3)
+    assert not list(tmp_path.glob("three/*"))
+    assert len(exported("moodle", spec, tmp_path / "three", 3, repeats=True)[2]) == 3
+
+
+def test_exporting_again_keeps_every_issued_variant(tmp_path):
+    first = exgen.export("moodle", KNN, tmp_path, variants=3).key.sheets
+    exgen.export("canvas", {**KNN, "tolerance": 0.05}, tmp_path, variants=1)
+    assert (
+        exgen.export("moodle", KNN, tmp_path, variants=4).key.sheets[:3]
+        == load_key(tmp_path).sheets[:3]
+        == first
+    )
+    with pytest.raises(InputError, match="different quiz"):
+        exgen.export("moodle", {"kind": "distance"}, tmp_path, variants=1)
+    with pytest.raises(InputError, match="an LMS export"):
+        exgen.build(KNN, tmp_path, variants=1, formats=["md"])
+    exgen.build(KNN, tmp_path / "paper", variants=1, formats=["md"])
+    with pytest.raises(InputError, match="printed sheets"):
+        exgen.export("moodle", KNN, tmp_path / "paper", variants=1)
+
+
+@every_target
+def test_a_seed_fixes_the_package_but_different_quizzes_never_share_a_code(lms, tmp_path):
+    one, again = (exported(lms, KNN, tmp_path / name)[0] for name in "ab")
+    assert one.package.read_bytes() == again.package.read_bytes()
+    other = exported(lms, {**KNN, "ask": ["label"]}, tmp_path / "c")[2]
+    assert other.keys().isdisjoint(sheet.code for sheet in one.key.sheets)
+
+
+def test_a_question_that_canvas_would_discard_is_refused(tmp_path):
+    with pytest.raises(InputError, match="too long for Canvas"):
+        exgen.export("canvas", {**KNN, "story": "Words. " * 2400}, tmp_path, variants=1)
