@@ -121,6 +121,11 @@ def test_working_puts_the_numbers_in_and_writes_sums_out():
     ]
 
 
+def test_the_middle_of_a_long_sum_is_left_out():
+    spec = formula(data={"x": list(range(1, 10))}, steps={"a": "mean(x)"})
+    assert equations(spec)[1] == r"a = \frac{1 + 2 + \dots + 9}{9} = 5"
+
+
 def test_the_sheet_shows_what_the_steps_use_and_no_more():
     spec = formula("""
         story: The {{ pet }} has {{ shown }}.

@@ -17,7 +17,9 @@ Sort: TypeAlias = Literal["number", "condition", "word"] | int
 At: TypeAlias = tuple[str | int, ...]
 
 MAX_LENGTH = 100
-_MOST_TERMS = 20
+# A sum under a root or over a line cannot be broken, so it has to fit the page.
+_MOST_TERMS = 6
+_DOTS = Node("name", text="…")
 
 
 def sort_of(value: object) -> Sort:
@@ -107,7 +109,7 @@ class Expr:
     ) -> str:
         """TeX with the numbers put in and sums written out. Of a list, it gives one `item`."""
         values = {**variables, **steps}
-        leaves: dict[str, str] = {}
+        leaves = {_DOTS.text: r"\dots"}
 
         def value_of(node: Node) -> Any:
             try:
@@ -135,9 +137,12 @@ class Expr:
             if not _gathers(node):
                 return node._replace(operands=tuple(filled(part, item) for part in node.operands))
             terms = [(part, index) for part in node.operands for index in self._items(part)]
-            if item is not None or node.text == "len" or len(terms) > _MOST_TERMS:
+            if item is not None or node.text == "len":
                 return leaf(node, None)
-            return _written_out(node.text, tuple(filled(*term) for term in terms))
+            if len(terms) > _MOST_TERMS:
+                shown = filled(*terms[0]), filled(*terms[1]), _DOTS, filled(*terms[-1])
+                return _written_out(node.text, shown, len(terms))
+            return _written_out(node.text, tuple(filled(*term) for term in terms), len(terms))
 
         return typeset(filled(self._tree, item), leaves)
 
@@ -147,9 +152,8 @@ def _require_single(sorts: list[Sort]) -> None:
         raise ValueError("a list stands where one value is needed: use min, max, sum or x[1]")
 
 
-def _written_out(function: str, terms: tuple[Node, ...]) -> Node:
+def _written_out(function: str, terms: tuple[Node, ...], count: int) -> Node:
     if function not in ("sum", "mean"):
         return Node("call", terms, function)
     total = reduce(lambda left, right: Node("add", (left, right)), terms)
-    count = Node("numeral", text=str(len(terms)))
-    return total if function == "sum" else Node("divide", (total, count))
+    return total if function == "sum" else Node("divide", (total, Node("numeral", text=str(count))))
