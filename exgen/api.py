@@ -51,6 +51,7 @@ def build(
     formats: Sequence[str] = ("pdf", "html", "md", "tex"),
     repeats: bool = False,
     answer_files: bool = False,
+    print_only: bool = False,
     runner: Runner = _ONE_CORE,
 ) -> Built:
     """Write sheets, solutions and the key. Building again keeps what was issued."""
@@ -74,6 +75,7 @@ def build(
         runner,
         quiz_file=_file_of(quiz),
         answer_files=answer_files,
+        print_only=print_only,
     )
 
 

@@ -13,6 +13,7 @@ from exgen.cli._shared import PATH, repeats_option, running, secret_seed_option
 @click.option("--out", type=PATH, required=True, help="The folder to write.")
 @secret_seed_option
 @click.option("--format", "formats", default="pdf,html,md,tex", show_default=True)
+@click.option("--print-only", is_flag=True, help="Only the print file, the key and the tables.")
 @repeats_option
 @click.option("--answer-files", is_flag=True, help="Also write a blank file for each to fill in.")
 def command(
@@ -23,6 +24,7 @@ def command(
     out: Path,
     seed: int | None,
     formats: str,
+    print_only: bool,
     repeats: bool,
     answer_files: bool,
 ) -> None:
@@ -44,16 +46,19 @@ def command(
             formats=formats,
             repeats=repeats,
             answer_files=answer_files,
+            print_only=print_only,
             runner=runner,
         )
     total = len(built.key.sheets)
     kept = f" ({built.added} new)" * (built.added < total)
     click.echo(f"Built {total} sheet{'s' * (total != 1)}{kept}.")
-    click.echo(f"  Hand out:   {out / 'students'}")
+    if not print_only:
+        click.echo(f"  Hand out:   {out / 'students'}")
     if answer_files:
         click.echo(f"  To fill in: {out / 'answer-files'}")
     if (stack := out / "instructor" / "print.pdf").exists():
-        click.echo(f"  Or print:   {stack}")
-    click.echo(f"  Keep safe:  {out / 'instructor'} (key, solutions, responses.csv to fill in)")
+        click.echo(f"  {'Print:' if print_only else 'Or print:':12}{stack}")
+    held = "key" if print_only else "key, solutions"
+    click.echo(f"  Keep safe:  {out / 'instructor'} ({held}, responses.csv to fill in)")
     for note in built.notes:
         click.echo(note, err=True)

@@ -1,6 +1,6 @@
 """The `build` job: sheets for the students; key, solutions and forms for the instructor."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -46,8 +46,9 @@ def build_quiz(
     *,
     quiz_file: str = "",
     answer_files: bool = False,
+    print_only: bool = False,
 ) -> Built:
-    formats = _known(formats)
+    formats = ("pdf",) if print_only else _known(formats)
     earlier = starting_key(quiz, folder, seed)
     key = replace(deal(earlier, students, runner), quiz_file=quiz_file)
     printer = _Printer(quiz, folder, formats)
@@ -55,21 +56,10 @@ def build_quiz(
         printer.try_out(key.sheets[0])
     # The key comes first: a sheet without one could never be marked.
     save_key(key, folder)
-    seconds = sum(_SECONDS_PER_QUESTION[name] for name in formats) * len(key.sheets[0].questions)
-    printed = list(runner.map("Writing sheets", _Printer.write_sheet, printer, key.sheets, seconds))
-    entries = list(
-        {
-            sheet.version or sheet.stem: p.entry
-            for sheet, p in zip(key.sheets, printed, strict=True)
-        }.values()
-    )
-    printer.write_answer_key(entries)
-    if "pdf" in formats:
-        sheets = (folder / "students" / f"{sheet.stem}.pdf" for sheet in key.sheets)
-        join_pdfs(sheets, folder / "instructor" / "print.pdf")
+    answers = (_write_print_file if print_only else _write_everything)(printer, key.sheets, runner)
     if answer_files:
         write_answer_files(key, folder)
-    notes = _write_forms(key, [p.answers for p in printed], folder / "instructor")
+    notes = _write_forms(key, answers, folder / "instructor")
     return Built(
         folder, key, len(key.sheets) - len(earlier.sheets), (*notes, *printer.glyph_notes(key))
     )
@@ -145,6 +135,11 @@ class _Printer:
             self._write(papers.paper(self.quiz, sheet, variants, solved=solved), place, sheet.stem)
         return _Printed(papers.printed_answers(variants), papers.key_entry(sheet, variants))
 
+    def print_sheet(self, sheet: Sheet) -> tuple[bytes, Mapping[str, str]]:
+        variants = sheet.variants(self.quiz)
+        paper = papers.paper(self.quiz, sheet, variants, solved=False)
+        return self._renderer.render(paper, "pdf", "")[".pdf"], papers.printed_answers(variants)
+
     def write_answer_key(self, entries: Sequence[Block]) -> None:
         for volume, start in enumerate(range(0, len(entries), _ENTRIES_PER_KEY), 1):
             handout = papers.answer_key(self.quiz, entries[start : start + _ENTRIES_PER_KEY])
@@ -159,6 +154,35 @@ class _Printer:
         for format, remedy in remedies.items():
             if format in self.formats and (missing := self._renderer.missing_glyphs(words, format)):
                 yield f"The {format} sheets lack {' '.join(sorted(missing)[:20])}: {remedy}."
+
+
+def _write_everything(
+    printer: _Printer, sheets: Sequence[Sheet], runner: Runner
+) -> list[Mapping[str, str]]:
+    seconds = sum(_SECONDS_PER_QUESTION[name] for name in printer.formats)
+    seconds *= len(sheets[0].questions)
+    printed = list(runner.map("Writing sheets", _Printer.write_sheet, printer, sheets, seconds))
+    entries = {s.version or s.stem: p.entry for s, p in zip(sheets, printed, strict=True)}
+    printer.write_answer_key(list(entries.values()))
+    if "pdf" in printer.formats:
+        files = (printer.folder / "students" / f"{sheet.stem}.pdf" for sheet in sheets)
+        join_pdfs(map(Path.read_bytes, files), printer.folder / "instructor" / "print.pdf")
+    return [p.answers for p in printed]
+
+
+def _write_print_file(
+    printer: _Printer, sheets: Sequence[Sheet], runner: Runner
+) -> list[Mapping[str, str]]:
+    answers = []
+
+    def printed() -> Iterator[bytes]:
+        seconds = _SECONDS_PER_QUESTION["pdf"] * len(sheets[0].questions)
+        for pdf, own in runner.map("Writing sheets", _Printer.print_sheet, printer, sheets, seconds):
+            answers.append(own)
+            yield pdf
+
+    join_pdfs(printed(), printer.folder / "instructor" / "print.pdf")
+    return answers
 
 
 def _write_forms(key: Key, answers: Sequence[Mapping[str, str]], folder: Path) -> list[str]:

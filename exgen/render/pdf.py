@@ -115,23 +115,19 @@ def png_as_svg(png: bytes) -> bytes:
     return f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{image}</svg>'.encode()
 
 
-def join_pdfs(paths: Iterable[Path], out: Path) -> list[Path]:
+def join_pdfs(pdfs: Iterable[bytes], out: Path) -> list[Path]:
     """Join papers for double-sided printing, each starting on a fresh leaf.
 
     Returns the files written. Memory stays flat because, past `PAPERS_PER_VOLUME` papers,
     `print.pdf` continues in `print-2.pdf`, `print-3.pdf` and so on.
     """
-    from pypdfium2 import PdfDocument, PdfiumError
+    from pypdfium2 import PdfDocument
 
-    waiting = iter(paths)
+    waiting = iter(pdfs)
     volumes: list[Path] = []
     while papers := list(islice(waiting, PAPERS_PER_VOLUME)):
         joined, content = PdfDocument.new(), BytesIO()
-        for path in papers:
-            try:
-                paper = PdfDocument(read_bytes(path, 200 * MEGABYTE))
-            except PdfiumError:
-                raise InputError("is not a readable PDF", "build it again", path) from None
+        for paper in map(PdfDocument, papers):
             joined.import_pages(paper)
             if len(paper) % 2:
                 joined.new_page(*paper.get_page_size(0)).close()
