@@ -11,6 +11,7 @@ from exgen.exact.real import (
     Surd,
     absolute,
     scaled_round,
+    sqrt,
     to_sympy,
 )
 
@@ -73,9 +74,16 @@ def _is_unwieldy(number: Number) -> bool:
 
 def exact_text(number: Number) -> str:
     """Such as `61/10` or `2*sqrt(5)`; 30 digits where the expression would fill pages."""
+    if isinstance(number, Surd):
+        return _surd_text(number.signed_square)
     if _is_unwieldy(number):
         return fixed(number, 29 - magnitude(number))
     return str(to_sympy(number) if isinstance(number, Real) else number)
+
+
+@lru_cache(maxsize=1 << 14)
+def _surd_text(signed_square: Rational) -> str:
+    return "-" * (signed_square < 0) + str(to_sympy(sqrt(absolute(signed_square))))
 
 
 def exact_tex(number: Number) -> str:

@@ -31,11 +31,11 @@ class Formula:
     def evaluate(self, env: Mapping[str, Number | tuple[Number, ...]]) -> Value:
         """Raises ArithmeticError if the value is undefined or past the bounds, and ValueError if
         the author uses a list as a number, or the reverse."""
-        return _defined(evaluate(self._tree, _Values(self._constants, env)))
+        return _defined(evaluate(self.tree, _Values(self._constants, env)))
 
     def tex(self, env: Mapping[str, str]) -> str:
         """The formula in TeX, given the TeX of each name: its symbol, or its value."""
-        return typeset(self._tree, {name: env[name] for name in self.names})
+        return typeset(self.tree, {name: env[name] for name in self.names})
 
 
 class _Values(dict[str, Value]):

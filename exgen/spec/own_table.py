@@ -16,7 +16,9 @@ _ROW_NAMES = ("", "id", "name", "no", "no.", "row", "#")
 
 class TableSpec(Model):
     csv: Text = Field(description="A CSV, TSV or Excel file with a header row.")
-    features: tuple[Text, ...] | None = Field(None, description="The columns to use (all others).")
+    features: tuple[dict[str, Any] | Text, ...] | None = Field(
+        None, description="The columns to use (all others)."
+    )
     outcome: Text | None = Field(None, description="The label or target column (the last).")
 
 
@@ -90,6 +92,10 @@ def read_own_table(source: Source, kind: Kind) -> dict[str, Any]:
         table["outcome"] = outcome
         names = [name for name in names if name.casefold() != outcome.casefold()]
     table["features"] = list(spec.features or names)
-    columns = [filled(name, numeric=True) for name in table["features"]]
+    # A feature described by a mapping has a type of its own, so the kind reads its text.
+    columns = [
+        cells(str(feature.get("name"))) if isinstance(feature, dict) else filled(feature, True)
+        for feature in table["features"]
+    ]
     table["rows"] = [list(row) for row in zip(*columns, strict=True)]
     return {key: value for key, value in table.items() if key in fields}

@@ -21,11 +21,11 @@ _PILOT_DRAWS = 1500
 _PILOT_LEAST = 4
 
 _REMEDIES = {
-    "well posed": "widen the features' ranges or change the settings",
-    "case": "widen the features' ranges, change the settings or drop the case",
-    "not guessable": "let the classes overlap, or change the settings",
+    "well posed": "widen the ranges or change the settings",
+    "case": "widen the ranges, change the settings or drop the case",
+    "not guessable": "change the ranges or settings so that every answer can occur",
     "safe by hand": "raise `decimals` or `working_decimals`, or widen `tolerance`",
-    "telling": "widen the features' ranges, or ask for earlier steps too",
+    "telling": "widen the ranges, or ask for earlier steps too",
 }
 
 

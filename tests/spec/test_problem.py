@@ -143,6 +143,13 @@ def test_an_instructors_own_table(write):
         solve(write(KNN + "data: {csv: own.csv, query: [5, 5]}"))
 
 
+def test_a_table_of_mixed_types(write):
+    write("id,Colour,Size\n1,red,2\n2,blue,\n3,red,6\n", "own.csv")
+    features = "[{name: Colour, type: nominal}, {name: Size, type: numeric}]"
+    spec = write(f"kind: attribute_proximity\ndata: {{csv: own.csv, features: {features}}}")
+    assert solve(spec).to_json()["answers"]["matrix"][0] == [0, 1, 0.5]
+
+
 def test_sampling_balances_a_lopsided_table(write):
     table = {(n * 7 % 31, n * 11 % 37): "rare" if n * 7 % 31 > 26 else "usual" for n in range(200)}
     write("x,y,class\n" + "".join(f"{x},{y},{c}\n" for (x, y), c in table.items()), "big.csv")

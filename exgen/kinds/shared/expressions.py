@@ -44,10 +44,10 @@ class Expr:
         self.written = written
         try:
             self._formula = parse_formula(written, sorts)
-            self._tree = self._formula._tree
+            self.tree = self._formula.tree
             self.names = self._formula.names
             self._sorts = {name: sorts[name] for name in self.names}
-            self.sort = self._sort(self._tree)
+            self.sort = self._sort(self.tree)
         except ValueError as error:
             cause, _, remedy = str(error).partition(": ")
             if cause.endswith("not defined") and remedy.startswith(("remove", "use one")):
@@ -113,7 +113,7 @@ class Expr:
 
         def value_of(node: Node) -> Any:
             try:
-                return replace(self._formula, _tree=node).evaluate(values)
+                return replace(self._formula, tree=node).evaluate(values)
             except ArithmeticError:
                 return UNDEFINED
 
@@ -144,7 +144,7 @@ class Expr:
                 return _written_out(node.text, shown, len(terms))
             return _written_out(node.text, tuple(filled(*term) for term in terms), len(terms))
 
-        return typeset(filled(self._tree, item), leaves)
+        return typeset(filled(self.tree, item), leaves)
 
 
 def _require_single(sorts: list[Sort]) -> None:
