@@ -73,12 +73,11 @@ def filled_in(download: ClassList, item: Item, grades: Sequence[tuple[Row, str]]
 
 
 def encode(lms: str, rows: Rows) -> bytes:
+    content = write_csv(rows)
     if lms == "blackboard":  # it wants quotes round every cell
-        text = io.StringIO()
-        csv.writer(text, quoting=csv.QUOTE_ALL).writerows(rows)
+        guarded = csv.reader(io.StringIO(content.decode("utf-8-sig"), newline=""))
+        csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(guarded)
         content = text.getvalue().encode("utf-8-sig")
-    else:
-        content = write_csv(rows)
     # Only Moodle is known to skip a byte-order mark, so there is none unless the text needs it.
     bare = content.removeprefix(codecs.BOM_UTF8)
     return bare if bare.isascii() else content

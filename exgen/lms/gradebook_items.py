@@ -89,11 +89,11 @@ def _worksheet_item(download: ClassList) -> Item:
     """In every language the grade is followed by its maximum, which is the same in each row."""
     table = download.table
     grades = columns_where(table, lambda cell: not cell or grade_in(cell) is not None)
-    before_dates = range(modified_columns(table)[0])
+    before_feedback = range(modified_columns(table)[-1])
     for column in reversed(grades):
         values = {grade_in(row.cells[column]) for row in table.rows}
         is_maximum = len(values) == 1 and None not in values
-        if is_maximum and column in before_dates and column - 1 in grades:
+        if is_maximum and column in before_feedback and column - 1 in grades:
             heading = table.header[column - 1]
             return Item(heading, heading, column - 1, values.pop())
     remedy = "set the assignment's grade type to Point, and download the worksheet again"
