@@ -17,6 +17,7 @@ from exgen.kinds.shared.kernels import (
     kernel,
     kernel_tex,
     kernel_working,
+    suited_columns,
     telling_count,
     width_text,
 )
@@ -92,9 +93,10 @@ def _is_on_a_line(data: Data, settings: Settings) -> bool:
 
 
 def draw(stream: Draw, shape: Shape, settings: Settings) -> Data:
-    if settings.wants_bits and not shape.features:  # few rows fit few coefficients
-        shape = shape.model_copy(update={"features": shape.columns(settings)[:3]})
-    fields = draw_targets(stream, shape, settings, 1 if settings.metric == "euclidean" else 2)
+    features = suited_columns(shape, settings, 1 if settings.metric == "euclidean" else 2)
+    if not shape.features:  # at most three, even of bits: few rows fit few coefficients
+        shape = shape.model_copy(update={"features": features[:3]})
+    fields = draw_targets(stream, shape, settings)
     # Bend the trend: on a straight one, fitting locally would gain nothing.
     target, bend = shape.target, stream.choice((-0.8, 0.8))
     shares = [float(y - target.min) / float(target.max - target.min) for y in fields["targets"]]

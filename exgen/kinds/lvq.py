@@ -67,6 +67,8 @@ class Data(PrototypeData):
             if self.classes and label not in self.classes:
                 cause = f"the label `{label}` is not in `classes`"
                 raise Unusable(cause, "correct it or add it", ("prototype_labels", index))
+        # The plot's legend needs the class of a prototype that no row shares, too.
+        self.__dict__["classes"] = self.classes or tuple(dict.fromkeys(self.prototype_labels))
         return self
 
 

@@ -18,6 +18,7 @@ from exgen.kinds.shared.kernels import (
     kernel,
     kernel_tex,
     kernel_working,
+    suited_columns,
     telling_count,
     width_text,
 )
@@ -117,7 +118,7 @@ def _not_zero(stream: Draw, allowed: Feature) -> Rational:
 
 
 def draw(stream: Draw, shape: Shape, settings: Settings) -> Data:
-    features = shape.columns(settings)
+    features = suited_columns(shape, settings)
     room = math.prod(feature.steps + 1 for feature in features)
     count = max(shape.centres, min(3 * shape.centres, room // 2))
     query, *candidates = draw_points(stream, features, 1 + count)

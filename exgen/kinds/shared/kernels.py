@@ -1,5 +1,6 @@
 """The Gaussian kernel, its conventions and its mistakes."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, Literal
@@ -7,9 +8,10 @@ from typing import Any, Literal
 from pydantic import Field
 
 from exgen.document import Inline, text
-from exgen.exact import Fraction, Number, Rational, divide, exp, sqrt
-from exgen.kinds.shared.metrics import MetricSettings
-from exgen.method import Show, Step, given, step
+from exgen.exact import Fraction, Number, Rational, Real, divide, exp, sqrt
+from exgen.kinds.shared.drawing import Feature, VectorShape
+from exgen.kinds.shared.metrics import MINKOWSKI_FAMILY, MetricSettings
+from exgen.method import Show, Step, given, step, to_rational
 
 Kernel = Callable[[Number], Number]
 """From a squared distance to a weight."""
@@ -67,7 +69,28 @@ def kernel_working(show: Show, settings: KernelSettings, squared: Number, value:
         exponent = rf"{given(settings.width[1])} \times {show(squared)}"
     else:
         exponent = f"{show(squared)} / {show(settings.kernel_divisor)}"
-    return show.chain(rf"\exp(-{exponent})", value=value)
+    if not isinstance(value, Real):
+        return show.chain(rf"\exp(-{exponent})", value=value)
+    # Later steps use the working precision, so it is shown as well as the answer's.
+    decimals = dict.fromkeys((show(value), show.answer(value)))
+    show.equals()
+    return r" \approx ".join((rf"\exp(-{exponent})", *decimals))
+
+
+def suited_columns(
+    shape: VectorShape, settings: KernelSettings, width: int = 2
+) -> tuple[Feature, ...]:
+    """The features. Unless the author gave them, their unit suits the kernel's width."""
+    features = shape.columns(settings, width)
+    if shape.features or settings.scaling != "none" or settings.metric not in MINKOWSKI_FAMILY:
+        return features
+    reach = math.sqrt(float(settings.kernel_divisor))
+    if 1 <= reach <= 8:
+        return features
+    unit = to_rational(Fraction(10) ** math.floor(math.log10(reach)))
+    if reach < 2 * unit:
+        unit = to_rational(Fraction(unit) / 2)
+    return (Feature(max=9 * unit, step=unit, trend="any"),) * len(features)
 
 
 def _gaussian(divisor: Number) -> Kernel:

@@ -134,25 +134,26 @@ def prototype_names(data: Any, settings: Any = None) -> tuple[Math, ...]:
     return symbols("W", len(data.prototypes))
 
 
-def plot_moves(
-    data: Any, settings: Any, rows: Matrix, states: Sequence[Matrix]
-) -> Iterator[Figure]:
+def _prototype_marks(data: Any, states: Sequence[Matrix]) -> Iterator[Mark]:
     """The prototypes in the last of the `states`, with an arrow for each move on the way."""
-    if len(rows[0]) != 2:
+    if len(data.rows[0]) != 2:
         return
     labels = data.__dict__.get("prototype_labels")
-    marks: list[Mark] = []
     for unit, places in enumerate(zip(*states, strict=True)):
         trail = [xy(place) for place in places]
-        legs = pairwise(trail)
-        marks += [Line(leg, arrow=True) for leg in legs if leg[0] != leg[1]]
+        yield from (Line(leg, arrow=True) for leg in pairwise(trail) if leg[0] != leg[1])
         series = classes_of(data).index(labels[unit]) if labels else 0
-        marks.append(Point(trail[-1], f"W{unit + 1}", series, "prototype"))
-    moved = len(states) > 1
-    alt = "Large markers show the " + (
-        "final prototypes, and arrows their moves." if moved else "starting prototypes."
+        yield Point(trail[-1], f"W{unit + 1}", series, "prototype")
+
+
+def plot_moves(data: Any, rule: Rule, states: Sequence[Matrix]) -> Iterator[Figure]:
+    yield from scatter(
+        data,
+        *_prototype_marks(data, states),
+        alt="Large markers show the final prototypes, and arrows their moves.",
+        rows=rule.rows,
+        scaled=is_scaled(data, rule.settings),
     )
-    yield from scatter(data, *marks, alt=alt, rows=rows, scaled=moved and is_scaled(data, settings))
 
 
 def training_question(data: Any, settings: LearningSettings) -> Iterator[Block]:
@@ -168,7 +169,8 @@ def training_question(data: Any, settings: LearningSettings) -> Iterator[Block]:
         (*prototypes, *table.rows),
         highlight=frozenset(range(len(prototypes))),
     )
-    yield from plot_moves(data, settings, data.rows, [data.prototypes])
+    marks = _prototype_marks(data, [data.prototypes])
+    yield from scatter(data, *marks, alt="Large markers show the starting prototypes.")
     yield from metric_conventions(data, settings)
     if is_scaled(data, settings):
         yield say("Scale the prototypes in the same way, and give their places in scaled units.")

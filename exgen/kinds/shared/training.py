@@ -57,6 +57,7 @@ MAX_TURNS = 2000
 # Exact prototypes gain digits at every turn, and Python refuses to print over 4,300.
 _MOST_BITS = 12_000
 _MOST_GUARDED_TURNS = 6
+_MOST_LISTED_TURNS = 40
 _BY_PROTOTYPE = Axis(prototype_names)
 _A_PROTOTYPE = Row(lambda data, settings: len(data.prototypes))
 PullsFor = Callable[[Any, Any], Callable[[int, int], Pulls]]
@@ -120,9 +121,11 @@ def rule_step(pulls: PullsFor) -> Step:
         feedback,
         when=lambda data, s: turn_count(data, s) > len(data.prototypes),
     )(following(pulls, measures_from_start=True, moves_from_start=True))
-    rule.mistake("stale_prototypes", feedback, situational=True)(
-        following(pulls, measures_from_start=True)
-    )
+    # With few rows, no prototype need win twice; and some students only measure from the start.
+    for habits in ({"moves_from_start": True}, {}):
+        rule.mistake("stale_prototypes", feedback, situational=True)(
+            following(pulls, measures_from_start=True, **habits)
+        )
     return rule
 
 
@@ -155,7 +158,7 @@ def _tied(distances: Vector) -> bool:
 
 
 def _explain_update(
-    turn: int, show: Show, data: Any, rule: Rule, state: Matrix, winner: int
+    turn: int, show: Show, data: Any, rule: Rule, measure: Measure, state: Matrix, winner: int
 ) -> Iterator[Block]:
     index = rule.row(turn)
     pulls, row = rule.pulls(index, winner - 1), rule.rows[index]
@@ -172,6 +175,8 @@ def _explain_update(
         working = rf"{old} {sign} {given(rule.rate(turn))}\, [{show.vector(row)} - {old}]"
         new = show.vector(place)
         yield Equation(rf"{_name(unit)} \leftarrow {working} {show.equals()} {new}")
+    if turn == rule.turns - 1:
+        yield from plot_moves(data, rule, rule.replay(rule.train(measure)))
 
 
 def _turn_steps(turn: int, before: str, moves_several: bool, formula: str) -> Iterator[Step]:
@@ -221,10 +226,11 @@ def _turn_steps(turn: int, before: str, moves_several: bool, formula: str) -> It
         NUMBER,
         (_BY_PROTOTYPE, BY_FEATURE) if moves_several else (BY_FEATURE,),
         f"Step {number}: update",
-        prompt(f"give {'every prototype' if moves_several else 'the winner'} after the update."),
+        prompt(f"where is {'each prototype' if moves_several else 'the winner'} after the update?"),
         "" if turn else formula,
         explanation=Recipe(
-            lambda *values: _explain_update(turn, *values), ("show", "data", "rule", before, winner)
+            lambda *values: _explain_update(turn, *values),
+            ("show", "data", *_needs(before), winner),
         ),
     )
     yield Step(f"state_{number}", Recipe(next_state, ("rule", before, winner, update)))
@@ -242,7 +248,7 @@ def _reported(moves: dict[int, Vector], winner: int) -> int:
 def _explain_winners(
     show: Show, data: Any, rule: Rule, winners: tuple[int, ...]
 ) -> Iterator[Block]:
-    listed = winners[:MOST_WORKED_TURNS]
+    listed = winners[:_MOST_LISTED_TURNS]
     states = rule.replay(listed)[1:]
     if len(listed) < len(winners):
         yield say("These are the first %s of the %s steps.", len(listed), len(winners))
@@ -254,16 +260,13 @@ def _explain_winners(
     yield say("In order, the winners are %s.", Strong(", ".join(map(str, winners))))
 
 
-def _explain_prototypes(
-    show: Show, data: Any, settings: Any, rule: Rule, winners: tuple[int, ...], prototypes: Matrix
-) -> Iterator[Block]:
+def _explain_prototypes(show: Show, data: Any, rule: Rule, prototypes: Matrix) -> Iterator[Block]:
     yield say("Each prototype stays where its last update left it.")
     named = zip(prototype_names(data), prototypes, strict=True)
     rows = tuple((name, *(Math(show.answer(x)) for x in place)) for name, place in named)
     yield Table(("Prototype", *feature_names(data)), rows)
-    is_short = len(winners) <= MOST_WORKED_TURNS
-    states = rule.replay(winners) if is_short else [rule.start, prototypes]
-    yield from plot_moves(data, settings, rule.rows, states)
+    if rule.turns > MOST_WORKED_TURNS:  # a short run is plotted at its last update
+        yield from plot_moves(data, rule, [rule.start, prototypes])
 
 
 def _slip_spreads(rule: Rule, measure: Measure, winners: tuple[int, ...]) -> bool:
