@@ -1,0 +1,13 @@
+kind: svm
+title: Sound and faulty welds
+story: >
+  A workshop has cut open {{ rows | length }} test welds and measured their depth and width in
+  millimetres. Sound welds have the class +1 and faulty ones −1. Find the safest straight boundary
+  between them, and judge the weld $Q$.
+tags: [models, svm, classification]
+difficulty: medium
+minutes: 12
+generate:
+  case: two_support_vectors
+  rows: 6
+  features: [{name: Depth, min: 1, max: 8}, {name: Width, min: 2, max: 9}]
