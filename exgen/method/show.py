@@ -12,7 +12,7 @@ def given(number: Number) -> str:
 
 def point(coordinates: Iterable[Number]) -> str:
     """TeX for a point from the data."""
-    return "(" + r",\ ".join(map(given, coordinates)) + ")"
+    return "(" + ", ".join(map(given, coordinates)) + ")"
 
 
 class Show:
@@ -43,7 +43,7 @@ class Show:
         return f"({written})" if written[0] == "-" else written
 
     def vector(self, numbers: Iterable[Number | Special]) -> str:
-        return "(" + r",\ ".join(map(self, numbers)) + ")"
+        return "(" + ", ".join(map(self, numbers)) + ")"
 
     def matrix(self, rows: Iterable[Iterable[Number | Special]]) -> str:
         body = r" \\ ".join(" & ".join(map(self, row)) for row in rows)

@@ -25,7 +25,7 @@ class Formula:
     """`names` are the variables that it uses."""
 
     names: frozenset[str]
-    _tree: Node
+    tree: Node
     _constants: Mapping[str, Number]
 
     def evaluate(self, env: Mapping[str, Number | tuple[Number, ...]]) -> Value:

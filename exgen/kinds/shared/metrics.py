@@ -165,7 +165,7 @@ def _manhattan_forms(show: Show, a: Coordinates, b: Coordinates, _: Measure) -> 
 
 
 def _chebyshev_forms(show: Show, a: Coordinates, b: Coordinates, _: Measure) -> tuple[str, ...]:
-    terms = r",\ ".join(_differences(show, a, b, _ABSOLUTE))
+    terms = ", ".join(_differences(show, a, b, _ABSOLUTE))
     return rf"\max({terms})", rf"\max{show.vector(gaps(a, b))}"
 
 
