@@ -80,7 +80,7 @@ def validate_metric(data: Any, settings: MetricSettings, *others: Sequence[Numbe
     if metric in BINARY and any(x not in (0, 1) for point in points for x in point):
         remedy = "use 0 and 1, or `tanimoto` for other numbers"
         raise Unusable(f"{metric} compares bits", remedy, ("data",))
-    if metric == "cosine" and settings.scaling != "none":
+    if settings.scaling != "none":
         offsets = tuple(map(min if settings.scaling == "min_max" else mean, columns(data.rows)))
         points = [scale(point, offsets, (1,) * len(offsets)) for point in points]
     zeros = sum(not any(point) for point in points)
