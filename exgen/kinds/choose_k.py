@@ -125,7 +125,9 @@ ranked.ill_posed("distance_tie", "a tie decides a prediction")(has_close_call)
     "own_row_kept",
     "You let the rows being validated vote for themselves. Take them out of the training rows.",
 )
-def _nothing_left_out(data: Data, settings: Settings) -> Rankings:
+def _nothing_left_out(data: Data, settings: Settings, self_ranked: Rankings) -> Rankings:
+    if settings.validation != "hold_out":
+        return self_ranked
     rows = _validated(data, settings)
     return dict(zip(rows, rankings(data, settings, rows, range(len(data.rows))), strict=True))
 

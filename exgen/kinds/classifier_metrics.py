@@ -30,7 +30,7 @@ class Shape(method.Shape):
         None,
         min_length=2,
         max_length=10,
-        description="Their names. Default: A, B and C, or the positive class and Other.",
+        description="Their names, any rare one first. Default: A, B, C; or positive and Other.",
     )
     listed: bool = Field(
         False, description="List each case's actual and predicted class, not the matrix."
@@ -66,7 +66,7 @@ def draw(stream: Draw, shape: Shape, settings: Settings) -> Data:
     if not 2 * len(classes) <= shape.rows <= (_MOST_LISTED if shape.listed else shape.rows):
         remedy = f"give at least 2 per class, and at most {_MOST_LISTED} if they are listed"
         raise Unusable(f"`rows` is {shape.rows}", remedy, ("generate", "rows"))
-    rare = classes.index(positive if positive in classes else stream.choice(classes))
+    rare = classes.index(positive if positive in classes else classes[0])
     counts = _counts(stream, len(classes), shape.rows, rare)
     if not shape.listed:
         laid_out = counts if settings.matrix_rows == "actual" else columns(counts)
@@ -142,7 +142,7 @@ def matrix(data: Data, settings: Settings) -> Matrix:
 def _heat_map(data: Data, settings: Settings, matrix: Matrix) -> Figure:
     size, most = len(matrix), float(max(map(max, matrix)))
     boxes = tuple(
-        Box((x, size - y - 1), (x + 1, size - y), 0.8 * float(count) / most, str(count))
+        Box((x, size - y - 1), (x + 1, size - y), 0.5 * float(count) / most, str(count))
         for y, row in enumerate(matrix)
         for x, count in enumerate(row)
     )
@@ -159,7 +159,7 @@ def _heat_map(data: Data, settings: Settings, matrix: Matrix) -> Figure:
 @matrix.explain
 def _explain_matrix(data: Data, settings: Settings, matrix: Matrix) -> Iterator[Block]:
     counting = "Count the cases with each pair of actual and predicted class. " * (not data.matrix)
-    yield say("%sThe diagonal holds the right predictions, and every other cell errors.", counting)
+    yield say("%sThe diagonal counts the right predictions; the rest are errors.", counting)
     yield _matrix_table(data, settings, matrix)
     if len(matrix) <= _MOST_PLOTTED:
         yield _heat_map(data, settings, matrix)

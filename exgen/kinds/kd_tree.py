@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from exgen.document import Block, Equation, Inline, Math, Strong, Table, say, series, text
-from exgen.exact import Number
+from exgen.exact import UNDEFINED, Number, Special
 from exgen.kinds.shared.drawing import TableShape, draw_points
 from exgen.kinds.shared.kd import (
     Node,
@@ -301,8 +301,11 @@ def _explain_visited(
 
 
 @step(Row(row_count), title="Nearest row", prompt="Which row is nearest to $Q$?")
-def nearest(measure: Measure, scaled_rows: Matrix, scaled_query: Vector, visited: Order) -> int:
-    return min(sorted(visited), key=lambda row: measure.between(scaled_rows[row - 1], scaled_query))
+def nearest(
+    measure: Measure, scaled_rows: Matrix, scaled_query: Vector, visited: Order
+) -> int | Special:
+    away = {row: measure.between(scaled_rows[row - 1], scaled_query) for row in sorted(visited)}
+    return min(away, key=away.__getitem__) if away else UNDEFINED
 
 
 @nearest.explain
@@ -324,6 +327,7 @@ def _explain_nearest(
         len(scaled_rows),
     )
     if len(scaled_query) == 2 and len(scaled_rows) <= _MOST_PARTITIONED:
+        yield say("The solid lines are the splitting planes, and the measured rows are ringed.")
         yield from scatter(
             data,
             *partition(tree, scaled_rows),

@@ -1,6 +1,7 @@
 """Classify a query by the nearest of the classes' mean points."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import Any, Literal
 
 from pydantic import Field
@@ -68,7 +69,7 @@ def _make_means_whole(fields: dict[str, Any], features: Sequence[Feature]) -> No
         for axis, feature in enumerate(features):
             excess = sum((row[axis] - feature.min) // feature.step for row in own) % len(own)
             for _ in range(excess):
-                max(own, key=lambda row: row[axis])[axis] -= feature.step
+                max(own, key=itemgetter(axis))[axis] -= feature.step
     fields["rows"] = list(map(tuple, rows))
     if len({*fields["rows"], fields["query"]}) <= len(rows):
         raise Unusable("a point is repeated", "widen the features")
@@ -228,7 +229,7 @@ def _explain_label(
         yield say("The centroid of %s is nearest, so $Q$ is classified as %s.", nearest[0], answer)
     marks: list[Mark] = []
     for index, (name, centre) in enumerate(centroids.items() if len(scaled_query) == 2 else ()):
-        marks.append(Point(xy(centre), "", index, "prototype", ringed=name in nearest))
+        marks.append(Point(xy(centre), "centroid", index, "prototype", ringed=name in nearest))
         marks.append(Line((xy(scaled_query), xy(centre)), "dashed", name="Q to a centroid"))
     yield from scatter(
         data,

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from exgen import method
 from exgen.document import Block, Equation, Math, Table, say, text
-from exgen.exact import UNDEFINED, Number, Rational, Special, absolute, divide, sqrt
+from exgen.exact import UNDEFINED, Fraction, Number, Rational, Special, absolute, divide, sqrt
 from exgen.kinds.shared.drawing import MAX_DRAWN_ROWS, Feature
 from exgen.kinds.shared.linear import difference, dot, mean
 from exgen.kinds.shared.table import Outcome, numbers, require_length
@@ -314,7 +314,7 @@ KIND = Kind(
     cases={
         "negative_r2": Case(
             "R² is negative: the model is worse than the mean.",
-            lambda work: 10 * work["sse"] >= 11 * work["sst"],
+            lambda work: -3 <= work["r2"] <= Fraction(-1, 10),
         ),
         "one_large_error": Case(
             "One case makes up over three quarters of the squared error.",

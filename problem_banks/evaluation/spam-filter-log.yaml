@@ -6,5 +6,5 @@ tags: [metrics, classification, confusion-matrix]
 difficulty: easy
 minutes: 10
 settings: {positive: Spam}
-generate: {rows: 14, classes: [Spam, Wanted], listed: true}
+generate: {rows: 18, classes: [Spam, Wanted], listed: true}
 ask: [matrix, accuracy, precision, recall, f1]

@@ -14,4 +14,3 @@ generate:
     - {name: Humour, min: 0, max: 9}
   classes: [Again, Never]
   outcome: Verdict
-ask: [distances, neighbours, votes, label]

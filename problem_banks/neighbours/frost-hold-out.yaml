@@ -14,4 +14,3 @@ generate:
     - {name: Wind, min: 0, max: 20, trend: down}
   classes: [Frost, Mild]
   outcome: Night
-ask: [predictions, errors, best_k]

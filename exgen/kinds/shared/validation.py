@@ -94,11 +94,10 @@ def validate_rounds(data: Any, settings: ValidationSettings) -> None:
     if max(settings.ks) > (left := max(0, count - len(blocks[0]))):
         cause = f"k is {max(settings.ks)} but validation leaves only {left} training rows"
         raise Unusable(cause, "lower `ks`, hold out fewer rows or add rows", ("settings", "ks"))
-    validate_metric(data, settings)
+    validate_metric(data, settings, *data.rows)  # in training, a row is measured against itself
     for block in blocks if settings.is_fitted else ():
         try:
-            held = data.rows[block.start : block.stop]
-            validate_metric(_subset(data, outside(block, count)), settings, *held)
+            validate_metric(_subset(data, outside(block, count)), settings, *data.rows)
         except Unusable as unusable:
             cause = f"while row {block.start + 1} is held out, {unusable.cause}"
             raise Unusable(cause, unusable.remedy, unusable.at) from None
