@@ -327,7 +327,6 @@ def _explain_nearest(
         len(scaled_rows),
     )
     if len(scaled_query) == 2 and len(scaled_rows) <= _MOST_PARTITIONED:
-        yield say("The solid lines are the splitting planes, and the measured rows are ringed.")
         yield from scatter(
             data,
             *partition(tree, scaled_rows),

@@ -141,7 +141,7 @@ def partition(root: Node, rows: Matrix) -> Iterator[Line]:
         if node and (node.left or node.right):
             start, end = low.copy(), high.copy()
             start[node.axis] = end[node.axis] = points[node.row - 1][node.axis]
-            yield Line(((start[0], start[1]), (end[0], end[1])), fit=False)
+            yield Line(((start[0], start[1]), (end[0], end[1])), name="splitting plane", fit=False)
             yield from planes(node.left, low, end)
             yield from planes(node.right, start, high)
 
