@@ -48,7 +48,7 @@ def grade_class(
         out,
         review.queries(),
         changes_since_last_run(out, results),
-        (*responses.notes, *register.notes),
+        (*responses.notes, *register.notes, *_unanswered(results)),
     )
     publish(graded, review, runner, feedback=feedback)
     return graded
@@ -82,6 +82,21 @@ def _mark(
         settled.get(e.student.id) or Result(e.student, "held" if e.is_held else "absent")
         for e in entrants
     )
+
+
+def _unanswered(results: Sequence[Result]) -> list[str]:
+    """A part that nobody answered more likely lacks its column than defeated the class."""
+    asked: dict[tuple[int, str], None] = {}
+    answered = set()
+    for result in results:
+        for part in result.parts:
+            if part.max_score and (box := (part.question, part.name)) not in answered:
+                asked[box] = None
+                cells = result.questions[part.question - 1].parts.values()
+                if any(cell.part == part.name and cell.verdict != "blank" for cell in cells):
+                    answered.add(box)
+    names = ", ".join(f"Q{box[0]}.{box[1]}" for box in asked if box not in answered)
+    return [f"Nobody answered {names}: is a column missing, or headed otherwise?"] * bool(names)
 
 
 def _hopeful(other: Result, findings: Iterable[Finding], best: Result) -> list[Finding]:

@@ -78,14 +78,16 @@ def publish(graded: Graded, review: Review, runner: Runner, *, feedback: bool) -
 
 def _swap_pages(pages: Path, draft: Path) -> None:
     """The old pages go even if there are no new ones. Files of any other kind stay."""
-    others = [path.name for path in pages.glob("*") if path.suffix != ".html"]
     if pages.exists():
+        if any(path.suffix != ".html" for path in pages.iterdir()):
+
+            def ours(folder: str, names: list[str]) -> list[str]:
+                return [name for name in names if Path(folder) == pages and name.endswith(".html")]
+
+            shutil.copytree(pages, draft / _PAGES, ignore=ours, dirs_exist_ok=True)
         pages.rename(draft / "old")
     if (draft / _PAGES).exists():
         (draft / _PAGES).rename(pages)
-    for name in others:
-        pages.mkdir(exist_ok=True)
-        (draft / "old" / name).rename(pages / name)
 
 
 def _number(value: Rational | None, places: int = MARK_PLACES) -> str:

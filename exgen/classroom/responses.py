@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from sys import intern
 from typing import NamedTuple
 
 from exgen.classroom.headings import may_name_a_part
@@ -109,7 +110,7 @@ def _wide(layout: _Layout, boxes: dict[int, str]) -> Iterable[Submission]:
     header = layout.table.header
     for row in layout.table.rows:
         if (cells := row.cells) != header:
-            answers = {heading: cells[i] for i, heading in headings if cells[i]}
+            answers = {heading: intern(cells[i]) for i, heading in headings if cells[i]}
             yield layout.submission(row, answers, [row.line])
 
 
@@ -120,7 +121,6 @@ def _long(layout: _Layout) -> Iterable[Submission]:
     answer = columns(header, ANSWER_HEADINGS)[0]
     owner = [*layout.ids, *columns(header, ("attempt",))]
     students: dict[tuple[str, ...], dict[str, list[Row]]] = defaultdict(dict)
-    headings: dict[str, str] = {}
     for row in layout.table.rows:
         if (cells := row.cells) == header:
             continue
@@ -128,7 +128,7 @@ def _long(layout: _Layout) -> Iterable[Submission]:
         if question and not may_name_a_part(name, ()):
             name = f"Q{cells[question[0]].lstrip('Qq')}.{name}"
         own = students[tuple([cells[i].casefold() for i in owner])]
-        own.setdefault(headings.setdefault(name, name), []).append(row)
+        own.setdefault(intern(name), []).append(row)
     for own in students.values():
         rows = [row for repeats in own.values() for row in repeats]
         # One row speaks for the student: a faulty one, or else one that gives the version.
@@ -146,5 +146,5 @@ def _long(layout: _Layout) -> Iterable[Submission]:
         for attempt in range(attempts):
             chosen = {name: given[min(attempt, len(given) - 1)] for name, given in filled.items()}
             repeated = [row.line for name, row in chosen.items() if filled[name][1:]]
-            answers = {name: row.cells[answer] for name, row in chosen.items()}
+            answers = {name: intern(row.cells[answer]) for name, row in chosen.items()}
             yield layout.submission(sample, answers, repeated[:1] or [sample.line])

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from exgen.exact import Rational
 
 _MOST_LISTED = 10
+_OBJECTS_PER_COLLECTION = 100_000
 
 
 @click.command("grade")
@@ -43,6 +45,8 @@ def command(
     """
     from exgen.api import grade
 
+    # A class is millions of lasting objects, which the collector would scan again and again.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     with running() as runner:
         graded = grade(
             folder,
@@ -56,10 +60,15 @@ def command(
     for result in graded.marked if as_json else ():
         echo_json(result.to_json())
     for line in summary(graded):
-        click.echo(line, err=as_json)
+        click.echo(_printable(line), err=as_json)
     for note in graded.notes:
-        click.echo(note, err=True)
+        click.echo(_printable(note), err=True)
     raise SystemExit(int(graded.needs_review))
+
+
+def _printable(line: str) -> str:
+    """Students' text must not drive the terminal."""
+    return "".join(c if c.isprintable() else " " for c in line)
 
 
 def _count(number: int, noun: str) -> str:
@@ -68,8 +77,7 @@ def _count(number: int, noun: str) -> str:
 
 def _listed(lines: Sequence[str]) -> Iterator[str]:
     for line in lines[:_MOST_LISTED]:
-        # Students' text must not drive the terminal.
-        yield "  " + "".join(c if c.isprintable() else " " for c in line[:300])
+        yield f"  {line[:500]}"
     if len(lines) > _MOST_LISTED:
         yield f"  and {len(lines) - _MOST_LISTED:,} more"
 
@@ -87,7 +95,7 @@ def summary(graded: Graded) -> Iterator[str]:
     yield f"Marked {_count(len(marked), 'student')}{mean}."
     yield f"  Marks:     {out / 'marks.csv'}"
     yield f"  Report:    {out / 'report.html'}"
-    if (out / "feedback").exists():
+    if any((out / "feedback").glob("*.html")):
         yield f"  Feedback:  {out / 'feedback'}"
     if absent := [result.student.id for result in graded.results if result.status == "absent"]:
         more = f" and {len(absent) - _MOST_LISTED:,} more" * (len(absent) > _MOST_LISTED)

@@ -94,7 +94,7 @@ def test_an_edit_of_the_quiz_file_is_pointed_out_but_not_taken_up(group):
     assert not group.open
     edit(group, "settings: {k: 1}", name="quiz.yaml")
     assert group.grade()["B7"] == 2
-    assert "no longer holds" in group.graded.notes[-1]
+    assert "no longer holds" in group.graded.notes[1]
 
 
 def test_building_again_with_other_rules_forces_a_choice(group):

@@ -80,6 +80,7 @@ def test_a_forms_export_with_a_row_counter_and_emails(make_class):
     assert scores == {"1": None, "2": 1}
     assert not group.open
     assert "`How was it?`" in group.graded.notes[0]
+    assert "Nobody answered Q1.distances, Q1.neighbours, Q2." in group.graded.notes[-1]
 
 
 def test_an_id_and_an_email_that_disagree_are_not_guessed(group):
