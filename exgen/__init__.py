@@ -48,4 +48,5 @@ __all__ = list(_MODULES)
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module 'exgen' has no attribute {name!r}")
-    return getattr(import_module(f"exgen.{_MODULES[name]}"), name)
+    globals()[name] = value = getattr(import_module(f"exgen.{_MODULES[name]}"), name)
+    return value

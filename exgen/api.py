@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from exgen.errors import InputError
+from exgen.marking import Marks, mark
 from exgen.parallel import Runner
 from exgen.spec import Problem, Quiz, Spec, load_problem, load_quiz
 from exgen.variants import Variant, draw_variant
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from exgen.issuing.building import Built
     from exgen.lms.exporting import Exported
     from exgen.lms.gradebook import Upload
-    from exgen.marking import Marks
 
 StrPath = str | PathLike[str]
 _ONE_CORE = Runner()
@@ -32,8 +32,6 @@ def solve(spec: Spec | Problem, seed: int = 1) -> Variant:
 
 def check(spec: Spec | Problem | Variant, answers: Mapping[str, object], seed: int = 1) -> Marks:
     """Mark one student's answers, given by part (`distances`) or by cell (`distances.3`)."""
-    from exgen.marking import mark
-
     variant = spec if isinstance(spec, Variant) else solve(spec, seed)
     return mark(
         variant, {name: "" if text is None else str(text) for name, text in answers.items()}

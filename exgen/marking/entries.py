@@ -21,24 +21,15 @@ from exgen.spec import Part
 from exgen.spec.setup import cell_name
 from exgen.variants import Variant
 
-# The text of a box, or why the text that covered several boxes could not be shared among them.
-Typed = Mapping[str, tuple[str, Unreadable | None]]
+# The text of a box, and why it is unreadable if it covered several boxes and could not be split.
+Entry = tuple[str, Unreadable | None]
 
 
 def read_answer(variant: Variant, part: Part, text: str) -> Any:
     """One box's value; None if it is blank. A number is a `Reading`. Raises `Unreadable`."""
-    answer, given = part.answer, (variant.data, variant.settings)
+    answer = part.answer
     if choices := variant.choices.get(part.name):
         return None if is_blank(text) else _one(read_options(text, ascii_uppercase[: len(choices)]))
-    if isinstance(answer, Label):
-        options = {str(option): option for option in answer.options(*given)}
-        try:
-            label = read_label(text, list(options))
-        except Unreadable:
-            if is_blank(text):
-                return None
-            raise
-        return options[label] if isinstance(label, str) else label
     if isinstance(answer, Numeric):
         try:
             return read_number(text)
@@ -48,6 +39,16 @@ def read_answer(variant: Variant, part: Part, text: str) -> Any:
             if special := read_special(text):
                 return special
             raise
+    given = variant.data, variant.settings
+    if isinstance(answer, Label):
+        options = {str(option): option for option in answer.options(*given)}
+        try:
+            label = read_label(text, list(options))
+        except Unreadable:
+            if is_blank(text):
+                return None
+            raise
+        return options[label] if isinstance(label, str) else label
     if is_blank(text):
         return None
     if isinstance(answer, Options):
@@ -90,10 +91,10 @@ def find_box(variant: Variant, name: str) -> str | None:
     return positions.get(wanted)
 
 
-def spread(variant: Variant, answers: Mapping[str, str]) -> Typed:
+def spread(variant: Variant, answers: Mapping[str, str]) -> dict[str, Entry]:
     """The text for each box, with whole vectors and matrices shared out among their cells."""
     boxes = variant.boxes
-    typed: dict[str, tuple[str, Unreadable | None]] = {}
+    typed: dict[str, Entry] = {}
     for written, text in answers.items():
         name = written if written in boxes else find_box(variant, written)
         if name is None:
@@ -114,7 +115,7 @@ def spread(variant: Variant, answers: Mapping[str, str]) -> Typed:
     return typed
 
 
-def _split(variant: Variant, name: str, text: str) -> Typed:
+def _split(variant: Variant, name: str, text: str) -> dict[str, Entry]:
     if is_blank(text):
         return {}
     depth, cells = next(

@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from exgen.exact import Special, places_of
-from exgen.method import Mistake, Numeric, Path, Plan, Rows, Work
+from exgen.marking.verdicts import CellMark
+from exgen.method import Mistake, Numeric, Path, Plan, Rows, Work, cells_at
 from exgen.spec import Part
 from exgen.variants import Variant
 from exgen.variants.fairness import differ
@@ -23,16 +24,6 @@ class Standing(NamedTuple):
     nonsense: bool
     """It is impossible or trivial, or was itself worked from such a part."""
     lone_number: Any = None
-
-
-class Settled(NamedTuple):
-    """One answered cell."""
-
-    path: Path
-    value: Any
-    meant: Any
-    """The exact value that it stands for; None if it is wrong."""
-    correct: bool
 
 
 @lru_cache(maxsize=4096)
@@ -53,18 +44,27 @@ def _sources(
 
 
 class Line:
+    """Earlier parts are looked into only when a later answer misses the key."""
+
     def __init__(self, variant: Variant) -> None:
-        self._variant = variant
+        self.variant = variant
+        self.mistakes: list[Mistake] = []
+        """Named mistakes that ran through a part: later parts are not charged for them again."""
+        self._unseen: list[tuple[Part, Sequence[CellMark]]] = []
         self._steps: dict[str, Standing] = {}
         self._typed: dict[str, dict[Path, Any]] = {}
         self._meant: dict[str, dict[Path, Any]] = {}
         self._departures: dict[str, dict[Path, Any]] = {}
         """`_meant` without the numbers that passed as correct."""
-        self.mistakes: list[Mistake] = []
-        """Named mistakes that ran through a part: later parts are not charged for them again."""
+
+    def record(self, part: Part, marks: Sequence[CellMark]) -> None:
+        self._unseen.append((part, marks))
 
     def _rests_on(self, part: Part) -> tuple[list[Standing], frozenset[str]]:
-        nearest, between = _sources(self._variant.setup.plan, part.name, frozenset(self._steps))
+        unseen, self._unseen = self._unseen, []
+        for earlier, marks in unseen:
+            self._take_in(earlier, marks)
+        nearest, between = _sources(self.variant.setup.plan, part.name, frozenset(self._steps))
         return [self._steps[name] for name in nearest], between
 
     def open_mistakes(self, part: Part) -> list[Mistake]:
@@ -72,7 +72,7 @@ class Line:
         between = self._rests_on(part)[1]
         return [
             mistake
-            for mistake, parts in self._variant.setup.reach.items()
+            for mistake, parts in self.variant.setup.reach.items()
             if part in parts
             and not between.isdisjoint(mistake.recipes)
             and mistake not in self.mistakes
@@ -80,7 +80,7 @@ class Line:
 
     def rules_out(self, mistake: Mistake) -> bool:
         """Whether it would have shown in an earlier part, which the student got right."""
-        variant = self._variant
+        variant = self.variant
         work = variant.key.but([mistake])
         return any(
             differ(part, variant.values(part, work), variant.values(part))
@@ -103,55 +103,59 @@ class Line:
         half_right = 2 * sum(step.sound for step in steps) >= sum(step.size for step in steps)
         return half_right and all(2 * step.sound >= step.size for step in steps if step.size > 1)
 
-    def works(self, part: Part, *further: Mistake) -> Iterator[Work]:
-        """The ways the student may have gone on: from the exact values behind their answers or
-        from the digits they wrote, with a calculator's precision or the sheet's."""
-        variant = self._variant
+    def results(self, part: Part, *further: Mistake) -> Iterator[list[Any]]:
+        """The part's cells by each way in which the student may have gone on, likeliest first."""
+        paths = [cell.path for cell in self.variant.cells[part.name]]
+        for work in self._works(part, further):
+            yield cells_at(work.unrounded(part.name), paths)
+
+    def _works(self, part: Part, further: tuple[Mistake, ...]) -> Iterator[Work]:
+        """From the exact values behind their answers or from the digits they wrote, with a
+        calculator's precision or the sheet's."""
+        between = self._rests_on(part)[1]
+        variant, key = self.variant, self.variant.key
         mistakes = (*self.mistakes, *further)
-        given = [self._meant, self._typed] if self._typed != self._meant else [self._meant]
         if self.mistakes:
             # A cell that a mistake barely changed passed as correct, yet carries it on.
-            yield variant.key.but(mistakes, self._departures)
-        for cells in given:
-            yield variant.key.but(mistakes, cells)
-        if part.rests_on_rounding and not (self._rests_on(part)[1] - {part.name}).isdisjoint(
-            variant.setup.plan.rounded
-        ):
+            yield key.but(mistakes, self._departures)
+        yield key.but(mistakes, self._meant)
+        given = [self._meant]
+        if self._typed != self._meant:
+            given.append(self._typed)
+            yield key.but(mistakes, self._typed)
+        if part.rests_on_rounding and (between - {part.name}) & variant.setup.plan.rounded:
             for cells in given:
-                yield variant.key.but(
-                    mistakes, cells, variant.setup.rounders(variant.working_decimals)
-                )
+                yield key.but(mistakes, cells, variant.setup.rounders(variant.working_decimals))
         if self.mistakes:
             # A mistake made once need not be made again.
             for cells in given:
-                yield variant.key.but(further, cells)
+                yield key.but(further, cells)
 
-    def record(self, part: Part, cells: Sequence[Settled], size: int) -> None:
-        if not cells:
+    def _take_in(self, part: Part, marks: Sequence[CellMark]) -> None:
+        cells = self.variant.cells[part.name]
+        answered = {c.path: m for c, m in zip(cells, marks, strict=False) if m.value is not None}
+        if not answered:
             return
-        all_correct = all(cell.correct for cell in cells)
-        sound = sum(cell.meant is not None for cell in cells)
-        wrong = [cell.value for cell in cells if cell.meant is None]
-        typed = {cell.path: cell.value for cell in cells}
+        typed = {path: mark.value for path, mark in answered.items()}
+        meant = {path: mark.meant for path, mark in answered.items() if mark.meant is not None}
+        passed = {path for path, mark in answered.items() if mark.verdict == "correct"}
+        wrong = [value for path, value in typed.items() if path not in meant]
+        sound, size, all_correct = len(meant), len(cells), len(passed) == len(answered)
         unusable = any(isinstance(value, Special) for value in wrong)
         nonsense, lone = False, None
         if isinstance(part.answer, Numeric):
-            nonsense = (
-                bool(wrong) and not unusable and _is_nonsense(part.answer, cells, wrong, size)
-            )
-            lone = cells[0].value if size == 1 else None
-        elif isinstance(value := cells[0].value, tuple) and not part.step.over:
-            typed[()], sound, size, unusable = self._members(part, value, cells[0].meant)
+            if wrong and not unusable:
+                nonsense = _is_nonsense(part.answer, list(typed.values()), wrong, size)
+            lone = marks[0].value if size == 1 else None
+        elif isinstance(typed.get(()), tuple):
+            typed[()], sound, size, unusable = self._members(part, typed[()], meant.get(()))
         if not all_correct:
             nonsense = nonsense or any(step.nonsense for step in self._rests_on(part)[0])
         self._steps[part.name] = Standing(sound, size, all_correct, unusable, nonsense, lone)
         if not unusable:
-            self._typed[part.name] = typed
-            self._meant[part.name] = typed | {c.path: c.meant for c in cells if c.meant is not None}
-            passed = {c.path for c in cells if c.correct and isinstance(part.answer, Numeric)}
-            self._departures[part.name] = {
-                path: value for path, value in self._meant[part.name].items() if path not in passed
-            }
+            self._typed[part.name], self._meant[part.name] = typed, (meant := typed | meant)
+            stale = passed if isinstance(part.answer, Numeric) else ()
+            self._departures[part.name] = {p: v for p, v in meant.items() if p not in stale}
 
     def _members(
         self, part: Part, given: tuple[Any, ...], meant: Any
@@ -159,8 +163,8 @@ class Line:
         """A set in the order that later steps expect, its sound members, size, and usability."""
         if meant is not None:
             return meant, len(meant), len(meant), False
-        right = self._variant.key[part.name]
-        followed = next(self.works(part))[part.name] if self.can_follow(part) else right
+        right = self.variant.key[part.name]
+        followed = next(self.results(part))[0] if self.can_follow(part) else right
         right, followed = (v if isinstance(v, tuple) else () for v in (right, followed))
         answer = part.answer
         if not (isinstance(answer, Rows) and answer.ordered):
@@ -172,7 +176,7 @@ class Line:
         return given, sound, max(len(given), len(right)), unusable
 
 
-def _is_nonsense(answer: Numeric, cells: Sequence[Settled], wrong: list[Any], size: int) -> bool:
+def _is_nonsense(answer: Numeric, values: list[Any], wrong: list[Any], size: int) -> bool:
     for value in wrong:
         too_low = answer.low is not None and value < answer.low
         too_high = answer.high is not None and value > answer.high
@@ -181,5 +185,5 @@ def _is_nonsense(answer: Numeric, cells: Sequence[Settled], wrong: list[Any], si
     first = wrong[0]
     if size == 1:
         return bool(first == 0)
-    all_alike = 2 * len(wrong) >= len(cells) > 1 and all(cell.value == first for cell in cells)
-    return all_alike and (len(cells) > 2 or first in (0, 1))
+    all_alike = 2 * len(wrong) >= len(values) > 1 and all(value == first for value in values)
+    return all_alike and (len(values) > 2 or first in (0, 1))

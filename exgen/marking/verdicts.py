@@ -1,6 +1,5 @@
 """The result of marking, and the words that explain each verdict."""
 
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from exgen.exact import Rational
@@ -29,6 +28,8 @@ class CellMark(NamedTuple):
     typed: str = ""
     value: Any = None
     """What the text was read as."""
+    meant: Any = None
+    """The exact value that it stands for, such as √13 for 3.61; None if it is wrong."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -43,8 +44,7 @@ def json_score(score: Rational) -> int | float:
     return score.numerator if score.denominator == 1 else float(score)
 
 
-@dataclass(frozen=True)
-class Marks:
+class Marks(NamedTuple):
     """One student's marks, by the name of each answer box. Scores are exact."""
 
     parts: dict[str, CellMark]

@@ -15,6 +15,7 @@ from exgen.method.answers import (
     Row,
     Rows,
     cell_at,
+    cells_at,
     map_cells,
 )
 from exgen.method.draw import Draw
@@ -46,5 +47,6 @@ __all__ = [
     "Axis", "Case", "Coordinates", "Data", "Draw", "Exact", "Given", "Kind", "Label", "Matrix",
     "Mistake", "Model", "Numeric", "Options", "Path", "Plan", "Points", "Positive", "Recipe",
     "Rectangular", "Row", "Rows", "Settings", "Shape", "Show", "Step", "Text", "Unusable", "Vector",
-    "Work", "cell_at", "given", "map_cells", "point", "step", "to_rational",
+    "Work", "cell_at", "cells_at",
+    "given", "map_cells", "point", "step", "to_rational",
 ]  # fmt: skip

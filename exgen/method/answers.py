@@ -91,6 +91,13 @@ def cell_at(value: Any, path: Path) -> Any:
     return value
 
 
+def cells_at(value: Any, paths: Sequence[Path]) -> list[Any]:
+    """`cell_at` for all of a part's cells, which for a whole vector is the vector itself."""
+    if type(value) is tuple and len(value) == len(paths) and paths[-1] == (len(value) - 1,):
+        return list(value)
+    return [cell_at(value, path) for path in paths]
+
+
 def map_cells(value: Any, depth: int, change: Callable[[Any], Any]) -> Any:
     if depth == 0 or isinstance(value, Special):
         return change(value)

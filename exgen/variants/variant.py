@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from exgen.exact import Fraction, Real, Special, exact_text, places_of, plain
-from exgen.method import Data, Numeric, Settings, Work, cell_at, map_cells
+from exgen.method import Data, Numeric, Settings, Work, cells_at, map_cells
 from exgen.spec import Cell, Part, Problem, Setup
 
 
@@ -62,10 +62,16 @@ class Variant:
         """The work of a student who rounds each step as the sheet says."""
         return self.key.but(rounders=self.setup.rounders(self.working_decimals, as_printed))
 
+    @cached_property
+    def right(self) -> Mapping[str, list[Any]]:
+        """The key's value in each cell of each asked part."""
+        return {part.name: self.values(part, self.key) for part in self.setup.parts}
+
     def values(self, part: Part, work: Work | None = None) -> list[Any]:
-        """A part's value in each of its cells."""
-        value = (work or self.key)[part.name]
-        return [cell_at(value, cell.path) for cell in self.cells[part.name]]
+        """A part's value in each of its cells, by the key or by some other work."""
+        if work is None:
+            return self.right[part.name]
+        return cells_at(work[part.name], [cell.path for cell in self.cells[part.name]])
 
     def printed_key(self) -> dict[str, str]:
         """What to write in each box for full marks."""

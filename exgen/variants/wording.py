@@ -143,14 +143,15 @@ def _part_text(variant: Variant, part: Part, solved: bool) -> PartText:
         if isinstance(part.answer, Options) and part.answer.texts:
             options = tuple(part.answer.texts(variant.data, variant.settings))
         grid = _grid(variant, part, solved)
-    cells = len(variant.cells[part.name])
-    lines = (
-        0
-        if isinstance(part.answer, (Label, Options, Rows))
-        else min(2 + cells, _MOST_WORKING_LINES)
-    )
+    lines = _working_lines(part, len(variant.cells[part.name]))
     prompt, marks = _prompt(variant, part), marks_text(part.rule.marks)
     return PartText(part.name, part_letter(variant, part), prompt, marks, grid, options, lines)
+
+
+def _working_lines(part: Part, cells: int) -> int:
+    if isinstance(part.answer, Rows):
+        return _MOST_WORKING_LINES * part.answer.ordered  # an order takes a tree or a trace
+    return 0 if isinstance(part.answer, (Label, Options)) else min(2 + cells, _MOST_WORKING_LINES)
 
 
 def _grid(variant: Variant, part: Part, solved: bool) -> Grid:

@@ -147,7 +147,7 @@ def test_a_table_of_mixed_types(write):
     write("id,Colour,Size\n1,red,2\n2,blue,\n3,red,6\n", "own.csv")
     features = "[{name: Colour, type: nominal}, {name: Size, type: numeric}]"
     spec = write(f"kind: attribute_proximity\ndata: {{csv: own.csv, features: {features}}}")
-    assert solve(spec).to_json()["answers"]["matrix"][0] == [0, 1, 0.5]
+    assert solve(spec).to_json()["answers"]["matrix"][0] == (0, 1, 0.5)
 
 
 def test_sampling_balances_a_lopsided_table(write):
