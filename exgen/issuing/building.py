@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
 from string import ascii_uppercase
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from exgen.document import Block, Handout, Paper
 from exgen.errors import InputError, suggest
@@ -21,8 +22,13 @@ from exgen.reading.tables import read_rows_of, write_csv
 from exgen.render import FORMATS, Renderer, join_pdfs
 from exgen.spec import Quiz
 
-# Typst holds a whole document in memory.
-_ENTRIES_PER_KEY = 1000
+_Item = TypeVar("_Item")
+
+# A whole document is held in memory.
+_SHEETS_PER_VOLUME = 1000
+# Sheets set together share their fonts. Each size divides a volume.
+_STACK_SIZES = (10, 5, 2)
+_QUESTIONS_PER_STACK = 10
 _SECONDS_PER_QUESTION = {"md": 0.002, "tex": 0.002, "html": 0.002, "pdf": 0.02}
 _ANEW = "use a new folder, or delete this one if nothing was handed out"
 
@@ -101,7 +107,7 @@ def starting_key(quiz: Quiz, folder: Path, seed: str | None, *, exported: bool =
 
 class _Printed(NamedTuple):
     answers: Mapping[str, str]
-    entry: Block
+    entry: Sequence[Block]
 
 
 @dataclass
@@ -135,15 +141,18 @@ class _Printer:
             self._write(papers.paper(self.quiz, sheet, variants, solved=solved), place, sheet.stem)
         return _Printed(papers.printed_answers(variants), papers.key_entry(sheet, variants))
 
-    def print_sheet(self, sheet: Sheet) -> tuple[bytes, Mapping[str, str]]:
-        variants = sheet.variants(self.quiz)
-        paper = papers.paper(self.quiz, sheet, variants, solved=False)
-        return self._renderer.render(paper, "pdf", "")[".pdf"], papers.printed_answers(variants)
+    def stack(self, sheets: Sequence[Sheet]) -> tuple[bytes, list[Mapping[str, str]]]:
+        drawn = [(sheet, sheet.variants(self.quiz)) for sheet in sheets]
+        pdf = self._renderer.stack([papers.paper(self.quiz, *own, solved=False) for own in drawn])
+        return pdf, [papers.printed_answers(variants) for _, variants in drawn]
 
-    def write_answer_key(self, entries: Sequence[Block]) -> None:
-        for volume, start in enumerate(range(0, len(entries), _ENTRIES_PER_KEY), 1):
-            handout = papers.answer_key(self.quiz, entries[start : start + _ENTRIES_PER_KEY])
-            self._write(handout, "instructor", "answer-key" + f"-{volume}" * (volume > 1))
+    def write_print_file(self, pdfs: Iterable[bytes], per_volume: int) -> None:
+        for stem, volume in _volumes("print", pdfs, per_volume):
+            write_whole(self.folder / "instructor" / f"{stem}.pdf", join_pdfs(volume))
+
+    def write_answer_key(self, entries: Iterable[Sequence[Block]]) -> None:
+        for stem, volume in _volumes("answer-key", entries, _SHEETS_PER_VOLUME):
+            self._write(papers.answer_key(self.quiz, volume), "instructor", stem)
 
     def glyph_notes(self, key: Key) -> Iterable[str]:
         words = str(self.quiz.raw) + "".join(s.student.id + s.student.name for s in key.sheets)
@@ -159,30 +168,48 @@ class _Printer:
 def _write_everything(
     printer: _Printer, sheets: Sequence[Sheet], runner: Runner
 ) -> list[Mapping[str, str]]:
+    answers: list[Mapping[str, str]] = []
+    entries: dict[str, Sequence[Block]] = {}
     seconds = sum(_SECONDS_PER_QUESTION[name] for name in printer.formats)
     seconds *= len(sheets[0].questions)
-    printed = list(runner.map("Writing sheets", _Printer.write_sheet, printer, sheets, seconds))
-    entries = {s.version or s.stem: p.entry for s, p in zip(sheets, printed, strict=True)}
+
+    def written() -> Iterator[Path]:
+        done = runner.map("Writing sheets", _Printer.write_sheet, printer, sheets, seconds)
+        for sheet, printed in zip(sheets, done, strict=True):
+            answers.append(printed.answers)
+            entries[sheet.version or sheet.stem] = printed.entry
+            yield printer.folder / "students" / f"{sheet.stem}.pdf"
+
+    # Joining the papers as they come keeps every core busy.
+    pdfs = (path.read_bytes() for path in written() if "pdf" in printer.formats)
+    printer.write_print_file(pdfs, _SHEETS_PER_VOLUME)
     printer.write_answer_key(list(entries.values()))
-    if "pdf" in printer.formats:
-        files = (printer.folder / "students" / f"{sheet.stem}.pdf" for sheet in sheets)
-        join_pdfs(map(Path.read_bytes, files), printer.folder / "instructor" / "print.pdf")
-    return [p.answers for p in printed]
+    return answers
 
 
 def _write_print_file(
     printer: _Printer, sheets: Sequence[Sheet], runner: Runner
 ) -> list[Mapping[str, str]]:
-    answers = []
+    answers: list[Mapping[str, str]] = []
+    questions = len(sheets[0].questions)
+    size = next((n for n in _STACK_SIZES if n * questions <= _QUESTIONS_PER_STACK), 1)
+    stacks = [sheets[start : start + size] for start in range(0, len(sheets), size)]
+    seconds = _SECONDS_PER_QUESTION["pdf"] / 2 * questions * size
 
     def printed() -> Iterator[bytes]:
-        seconds = _SECONDS_PER_QUESTION["pdf"] * len(sheets[0].questions)
-        for pdf, own in runner.map("Writing sheets", _Printer.print_sheet, printer, sheets, seconds):
-            answers.append(own)
+        for pdf, own in runner.map("Writing stacks", _Printer.stack, printer, stacks, seconds):
+            answers.extend(own)
             yield pdf
 
-    join_pdfs(printed(), printer.folder / "instructor" / "print.pdf")
+    printer.write_print_file(printed(), _SHEETS_PER_VOLUME // size)
     return answers
+
+
+def _volumes(stem: str, items: Iterable[_Item], size: int) -> Iterator[tuple[str, Iterator[_Item]]]:
+    """The items, `size` at a time, under the names `stem`, `stem-2` and so on."""
+    waiting = iter(items)
+    for number, first in enumerate(waiting, 1):
+        yield stem + f"-{number}" * (number > 1), chain([first], islice(waiting, size - 1))
 
 
 def _write_forms(key: Key, answers: Sequence[Mapping[str, str]], folder: Path) -> list[str]:

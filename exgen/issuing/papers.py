@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
-from exgen.document import Block, Handout, Heading, Inline, Paper, Paragraph, Strong
+from exgen.document import Block, Handout, Heading, Inline, Items, Paper, Paragraph, Strong
 from exgen.issuing.key import Sheet
+from exgen.render.writer import with_minus
 from exgen.spec import Quiz
 from exgen.variants import Variant, question_text
 from exgen.variants.wording import formula_sheet, marks_text, part_letter
+
+_GAP = "\u00a0\u00a0 "
 
 
 def paper(quiz: Quiz, sheet: Sheet, variants: Sequence[Variant], *, solved: bool) -> Paper:
@@ -46,23 +50,28 @@ def printed_answers(variants: Sequence[Variant]) -> dict[str, str]:
     }
 
 
-def key_entry(sheet: Sheet, variants: Sequence[Variant]) -> Block:
-    """One sheet's answers in a few lines."""
+def key_entry(sheet: Sheet, variants: Sequence[Variant]) -> tuple[Block, ...]:
+    """One sheet's answers, a line for each question."""
     who = (sheet.code,) if sheet.version else (sheet.student.id, sheet.student.name, sheet.code)
-    pieces: list[Inline] = [Strong(" · ".join(filter(None, who)) + ":")]
-    for number, variant in enumerate(variants, 1):
-        answers = variant.printed_key()
-        for part in variant.setup.parts:
-            boxes = (
-                [part.name] if part.name in answers else [c.name for c in variant.cells[part.name]]
-            )
-            listed = "; ".join(answers[box] for box in boxes)
-            pieces += "  ", Strong(f"{number}({part_letter(variant, part)})"), f"\u00a0{listed}"
-    return Paragraph(tuple(pieces))
+    owner = Strong(" · ".join(filter(None, who)))
+    if len(variants) == 1:
+        return (Paragraph((owner, _GAP, _key_line(variants[0]))),)
+    lines = tuple((Paragraph(_key_line(variant)),) for variant in variants)
+    return Paragraph(owner), Items(lines, numbered=True)
 
 
-def answer_key(quiz: Quiz, entries: Iterable[Block]) -> Handout:
-    return Handout(f"{quiz.title}: answer key", tuple(entries))
+def _key_line(variant: Variant) -> Inline:
+    answers = variant.printed_key()
+    pieces: list[Inline] = []
+    for part in variant.setup.parts:
+        boxes = [part.name] if part.name in answers else [c.name for c in variant.cells[part.name]]
+        listed = "; ".join(with_minus(answers[box]) for box in boxes)
+        pieces += _GAP, Strong(f"({part_letter(variant, part)})"), f"\u00a0{listed}"
+    return tuple(pieces[1:])
+
+
+def answer_key(quiz: Quiz, entries: Iterable[Sequence[Block]]) -> Handout:
+    return Handout(f"{quiz.title}: answer key", tuple(chain.from_iterable(entries)))
 
 
 def answer_columns(answers: Iterable[Mapping[str, object]]) -> list[str]:

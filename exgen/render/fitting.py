@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from exgen.document import Code, Grid, Inline, Math, Table
+from exgen.document import Block, Code, Grid, Inline, Math, QuestionText, Table
 from exgen.render.drawing import text_width
 from exgen.render.maths import maths_width, pieces
 from exgen.render.writer import alignment
@@ -156,3 +156,14 @@ def is_long(grid: Grid) -> bool:
     """Whether the boxes may need more than one page."""
     cells = len(grid.fields) * len(grid.fields[0])
     return cells > 8 and (len(grid.fields) + 1) * len(grid_panels(grid)) > 14
+
+
+def is_short(body: Sequence[Block]) -> bool:
+    """Whether a question's text and data are likely to fit on one page."""
+    rows = sum(len(block.rows) for block in body if isinstance(block, Table))
+    return rows <= MOST_UNBROKEN_ROWS and len(body) <= 10
+
+
+def is_compact(question: QuestionText) -> bool:
+    """Whether it is worth starting a new page to keep the question whole."""
+    return is_short(question.body) and not any(is_long(part.grid) for part in question.parts)

@@ -59,7 +59,7 @@ class HtmlWriter(Writer):
         return f'<div class="equation">{_breakable(tex, True)}</div>'
 
     def table(self, table: Table) -> str:
-        inline = self.inline
+        inline = self.cell
         sides = [_CELLS[side] for side in alignment(table)]
         written = [_TABLE, "<thead><tr>"]
         for side, cell in zip(sides, table.header, strict=True):
@@ -100,7 +100,7 @@ class HtmlWriter(Writer):
     def _box(self, field: Field | None) -> str:
         if field is None:
             return '<td class="box unasked"></td>'
-        return f'<td class="box">{self.inline(field.answer or "")}</td>'
+        return f'<td class="box">{self.cell(field.answer or "")}</td>'
 
 
 class SheetWriter(HtmlWriter):

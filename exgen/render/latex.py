@@ -28,6 +28,8 @@ def _formula(tex: str, style: str = "") -> str:
     written = []
     for piece, is_long in formula_pieces(tex):
         maths = "$" + style + _NOT_ASCII.sub(r"{\\text{\g<0>}}", piece) + "$"
+        if r"\dfrac" in piece:
+            maths = rf"\roomy{{{maths}}}"
         written.append(rf"\fit{{{maths}}}" if is_long else maths)
     return "\\allowbreak".join(written)
 
@@ -70,10 +72,10 @@ class LatexWriter(PagedWriter):
                     rf"S{{{_RAGGED[side]}}}{{{share:.3f}}}"
                     for side, share in zip(columns, shares, strict=True)
                 )
-            header = " & ".join(self.strong(self.inline(cell)) for cell in panel.header)
+            header = " & ".join(self.strong(self.cell(cell)) for cell in panel.header)
             rows = "".join(
                 r"\marked " * (index in panel.highlight)
-                + " & ".join(map(self.inline, row))
+                + " & ".join(map(self.cell, row))
                 + " \\\\\n"
                 for index, row in enumerate(panel.rows)
             )
@@ -109,4 +111,4 @@ class LatexWriter(PagedWriter):
         return "\n".join(written)
 
     def _box(self, field: Field | None) -> str:
-        return r"\unasked" if field is None else rf"\answer{{{self.inline(field.answer or '')}}}"
+        return r"\unasked" if field is None else rf"\answer{{{self.cell(field.answer or '')}}}"

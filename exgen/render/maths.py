@@ -27,6 +27,7 @@ _SIGNS = frozenset("+-")
 _PAUSES = frozenset((",", r"\quad", r"\qquad"))
 _OPENERS, _CLOSERS = frozenset(("{", r"\left", r"\begin")), frozenset(("}", r"\right", r"\end"))
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
+_ANY_TOKEN = re.compile(rf"{_TOKEN.pattern}|\s+")
 _UNSEEN = re.compile(r"\\(?:left|right|math[a-z]+|text[a-z]*|operatorname|[,;!])|[{}^_ ]")
 _FRACTION = re.compile(r"\\[dt]?frac\{((?:[^{}]|\{[^{}]*\})*)\}\{((?:[^{}]|\{[^{}]*\})*)\}")
 _WIDE_SIGN = re.compile(r"\\[A-Za-z]+|[-+=<>]")
@@ -110,3 +111,19 @@ def _breakable(tex: str) -> str:
         return rf"{before}\bigl[{first}\bigr]^{{1/2}}"
     divisor = second if second.isdigit() else rf"\bigl[{second}\bigr]"
     return rf"{before}\bigl[{first}\bigr]\,/\,{divisor}"
+
+
+@lru_cache(maxsize=4096)
+def with_large_fractions(tex: str) -> str:
+    """Each fraction at full size, unless it is in another or in a script."""
+    written, small, previous, was_small = [], [False], "", False
+    for token in _ANY_TOKEN.findall(tex):
+        if token == "{":
+            is_argument = previous in ("^", "_") or previous.endswith("frac")
+            small.append(small[-1] or is_argument or (previous == "}" and was_small))
+        elif token == "}":
+            was_small = small.pop()
+        is_large = token == r"\frac" and not small[-1] and previous not in ("^", "_")
+        written.append(r"\dfrac" if is_large else token)
+        previous = token.strip() or previous
+    return "".join(written)

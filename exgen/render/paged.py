@@ -3,9 +3,9 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 
-from exgen.document import Block, Equation, Figure, Items, Paragraph, Table
+from exgen.document import Block, Equation, Figure, Heading, Items, Paragraph, Table
 from exgen.render.drawing import Drawing
-from exgen.render.fitting import EM, LINE, MOST_UNBROKEN_ROWS, column_widths
+from exgen.render.fitting import EM, LINE, MOST_UNBROKEN_ROWS, column_widths, is_short
 from exgen.render.maths import maths_width, pieces
 from exgen.render.plot import draw
 from exgen.render.writer import Writer
@@ -21,13 +21,19 @@ def formula_pieces(tex: str) -> list[tuple[str, bool]]:
     return [(piece, maths_width(piece) > _SURE_TO_FIT) for piece in pieces(tex)]
 
 
+def _leads_into(before: Block | None, block: Block, after: Block) -> bool:
+    if isinstance(block, Equation):
+        opens_step = isinstance(before, Heading) and not isinstance(after, Heading)
+        return opens_step or isinstance(after, Table)
+    return isinstance(block, Paragraph) and isinstance(after, Table | Equation | Items)
+
+
 class PagedWriter(Writer):
     def blocks(self, blocks: Iterable[Block]) -> str:
         return self._flow(tuple(blocks), keep_all=False)
 
     def body(self, blocks: Sequence[Block]) -> str:
-        rows = sum(len(block.rows) for block in blocks if isinstance(block, Table))
-        return self._flow(blocks, keep_all=rows <= MOST_UNBROKEN_ROWS and len(blocks) <= 8)
+        return self._flow(blocks, keep_all=is_short(blocks))
 
     def figure(self, figure: Figure) -> str:
         drawing = draw(figure)
@@ -35,6 +41,7 @@ class PagedWriter(Writer):
 
     def _flow(self, blocks: Sequence[Block], keep_all: bool) -> str:
         written, waiting = [], list(reversed(blocks))
+        before = None
         while waiting:
             block = waiting.pop()
             if waiting and (pair := self._pair(block, waiting[-1])):
@@ -42,14 +49,9 @@ class PagedWriter(Writer):
                 waiting.pop()
             else:
                 source = self.block(block)
-            is_kept = waiting and (
-                keep_all
-                or (
-                    isinstance(block, Paragraph)
-                    and isinstance(waiting[-1], Table | Equation | Items)
-                )
-            )
+            is_kept = keep_all or (waiting and _leads_into(before, block, waiting[-1]))
             written.append(self.kept(source) if is_kept else source)
+            before = block
         return "\n\n".join(written)
 
     def _pair(self, table: Block, figure: Block) -> str | None:

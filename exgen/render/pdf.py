@@ -12,22 +12,21 @@ from base64 import b64encode
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from io import BytesIO
-from itertools import islice
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Literal, cast
 
 from exgen.document import Figure
 from exgen.errors import InputError
-from exgen.files import MEGABYTE, read_bytes, write_whole
+from exgen.files import MEGABYTE, read_bytes
 from exgen.render.maths_typst import quoted
 from exgen.render.svg import figure_svg
+from exgen.render.templates import built_in
 from exgen.render.writer import printable
 
 if TYPE_CHECKING:
     from typst import Compiler
 
-PAPERS_PER_VOLUME = 1000
 _LOGO_TYPES = (".png", ".jpg", ".jpeg", ".svg", ".pdf", ".gif", ".webp")
 _BEYOND_LATIN = re.compile(r"[^\0-ž]")
 _ONE_AT_A_TIME = Lock()  # A compiler refuses a second thread.
@@ -42,7 +41,7 @@ def _compiler(system_fonts: bool) -> Compiler:
     import typst
 
     # Without a root, a template could read the working folder.
-    root = Path(__file__).parent
+    root = built_in() / "typst"
     return typst.Compiler(root=root, font_paths=typst.Fonts(include_system_fonts=system_fonts))
 
 
@@ -58,6 +57,15 @@ def compile_typst(
     project = cast(bytes, {"main.typ": source.encode(), **files})  # Typst's stub omits this form.
     with _ONE_AT_A_TIME:
         return cast(bytes, _compiler(system_fonts).compile(project, format=format, ppi=ppi))
+
+
+def without_positions(source: str) -> str:
+    """The same document, but much faster to set after a similar one.
+
+    Typst's cache tells content apart by its place in the source, and text given to `eval` has none.
+    Nor then have error messages.
+    """
+    return f'#eval({quoted(source)}, mode: "markup")'
 
 
 def _rare_letters(text: str) -> set[str]:
@@ -115,25 +123,16 @@ def png_as_svg(png: bytes) -> bytes:
     return f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{image}</svg>'.encode()
 
 
-def join_pdfs(pdfs: Iterable[bytes], out: Path) -> list[Path]:
-    """Join papers for double-sided printing, each starting on a fresh leaf.
-
-    Returns the files written. Memory stays flat because, past `PAPERS_PER_VOLUME` papers,
-    `print.pdf` continues in `print-2.pdf`, `print-3.pdf` and so on.
-    """
+def join_pdfs(pdfs: Iterable[bytes]) -> bytes:
+    """Join papers for double-sided printing, each starting on a fresh leaf."""
     from pypdfium2 import PdfDocument
 
-    waiting = iter(pdfs)
-    volumes: list[Path] = []
-    while papers := list(islice(waiting, PAPERS_PER_VOLUME)):
-        joined, content = PdfDocument.new(), BytesIO()
-        for paper in map(PdfDocument, papers):
-            joined.import_pages(paper)
-            if len(paper) % 2:
-                joined.new_page(*paper.get_page_size(0)).close()
-            paper.close()
-        joined.save(content)
-        joined.close()
-        volumes.append(out.with_stem(f"{out.stem}-{len(volumes) + 1}") if volumes else out)
-        write_whole(volumes[-1], content.getvalue())
-    return volumes
+    joined, content = PdfDocument.new(), BytesIO()
+    for paper in map(PdfDocument, pdfs):
+        joined.import_pages(paper)
+        if len(paper) % 2:
+            joined.new_page(*paper.get_page_size(0)).close()
+        paper.close()
+    joined.save(content)
+    joined.close()
+    return content.getvalue()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -54,6 +55,14 @@ class Renderer:
                 return {name: self._pdf(document)}
         raise InputError(f"unknown format `{format}`", suggest(format, FORMATS))
 
+    def stack(self, papers: Sequence[Paper]) -> bytes:
+        """A few papers as one PDF, each starting on a fresh leaf."""
+        if self._own_typst(papers[0]):  # It may count pages as if its paper were alone.
+            return pdf.join_pdfs(map(self._pdf, papers))
+        sheets = "".join(f"[{self._fill(p, 'typst', 'typ', TypstWriter())}]" for p in papers)
+        source = f'#import "style.typ": leaves\n#leaves("{self.look.paper}"){sheets}'
+        return pdf.compile_typst(pdf.without_positions(source), self._typst_files)
+
     def missing_glyphs(self, text: str, format: str = "pdf") -> set[str]:
         """The characters of `text` that the format cannot print on this machine."""
         if format == "tex":
@@ -66,7 +75,9 @@ class Renderer:
 
     @cached_property
     def _typst_files(self) -> dict[str, bytes]:
-        files = {"style.typ": templates.source(self.look, _TYPST_STYLE)[0].encode()}
+        files = {}
+        if templates.override(self.look, _TYPST_STYLE):
+            files["style.typ"] = templates.source(self.look, _TYPST_STYLE)[0].encode()
         if self._logo:
             files["logo.svg"] = pdf.png_as_svg(self._logo[_LOGO])
         return files
@@ -92,18 +103,20 @@ class Renderer:
         name = f"{folder}/{kind}.{suffix}"
         return templates.fill(self._environments[angled], name, values, self.look)
 
+    def _own_typst(self, document: Paper | Handout) -> list[str]:
+        names = _TYPST_STYLE, f"typst/{_kind(document)}.typ"
+        return [name for name in names if templates.override(self.look, name)]
+
     def _pdf(self, document: Paper | Handout) -> bytes:
         from typst import TypstError
 
         source = self._fill(document, "typst", "typ", TypstWriter())
-        names = _TYPST_STYLE, f"typst/{_kind(document)}.typ"
-        own = [name for name in names if templates.override(self.look, name)]
+        if not (own := self._own_typst(document)):
+            return pdf.compile_typst(pdf.without_positions(source), self._typst_files)
         try:
             # The instructor's own templates may name any font on the system.
-            return pdf.compile_typst(source, self._typst_files, system_fonts=bool(own))
+            return pdf.compile_typst(source, self._typst_files, system_fonts=True)
         except TypstError as error:
-            if not own:
-                raise
             raise self._located(error.message, error.diagnostic, source, own) from None
 
     def _located(self, message: str, diagnostic: str, source: str, own: list[str]) -> InputError:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from exgen.document import Code, Emphasis, Look, Math, Strong
 from exgen.errors import InputError
 from exgen.files import MEGABYTE, decode, read_bytes
-from exgen.render.fitting import is_long
+from exgen.render.fitting import is_compact, is_long
 from exgen.render.html import html_blocks, html_inline
 from exgen.render.writer import Writer, marks_text, option_letter, printable
 
@@ -115,7 +115,7 @@ def sheet_environment(look: Look, angled: bool) -> Environment:
     }  # fmt: skip
     made = _sandbox(look, autoescape=True, finalize=written, **(brackets if angled else {}))
     made.filters.update({name: writing(name) for name in ("blocks", "body", "grid", "inline")})
-    made.tests["long"] = is_long
+    made.tests.update(long=is_long, compact=is_compact)
     return made
 
 

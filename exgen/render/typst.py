@@ -69,7 +69,7 @@ def _box_height(boxes: Boxes) -> str:
     """Fixed where every answer and name is sure to take one line."""
     answers = tuple(cell.answer or "" for row in boxes.grid.fields for cell in row if cell)
     fits = max(map(width, answers), default=0) < boxes.box - 0.5 and boxes.stub < 10
-    is_tall = any(sign in tex for tex in formulas_in(answers) for sign in _TALL[1:])
+    is_tall = any(sign in tex for tex in formulas_in(answers) for sign in _TALL)
     return "2.2em" if fits and not is_tall else "auto"
 
 
@@ -84,7 +84,7 @@ def _label(label: Label, page_width: float) -> str:
 
 class TypstWriter(PagedWriter):
     def literal(self, text: str) -> str:
-        return f"#{quoted(with_minus(text))};"
+        return f"#{quoted(with_minus(text))};" if text else ""
 
     def maths(self, tex: str) -> str:
         # A bare number looks the same as text, which is much faster to set.
@@ -115,7 +115,9 @@ class TypstWriter(PagedWriter):
         """The content as an argument."""
         if isinstance(content, str):
             return quoted(with_minus(printable(content)))
-        return f"[{self.inline(content)}]"
+        if isinstance(content, Math) and _NUMBER.fullmatch(content.tex):
+            return quoted(with_minus(content.tex))
+        return f"[{self.cell(content)}]"
 
     def table(self, table: Table) -> str:
         written = []

@@ -21,6 +21,7 @@ from exgen.document import (
     Table,
     Verbatim,
 )
+from exgen.render.maths import with_large_fractions
 
 _BREAKS = re.compile(r"[\t-\r\x85\u2028\u2029]+")
 # These steer a terminal, reverse the text after them, or are not allowed in XML.
@@ -85,6 +86,14 @@ class Writer(ABC):
         if isinstance(content, Code):
             return self.code(printable(content.text))
         assert_never(content)
+
+    def cell(self, content: Inline) -> str:
+        """In a table or a box, where there is room for fractions at full size."""
+        if isinstance(content, Math) and r"\frac" in content.tex:
+            return self.maths(with_large_fractions(content.tex))
+        if isinstance(content, tuple):
+            return "".join([self.cell(piece) for piece in content])
+        return self.inline(content)
 
     def blocks(self, blocks: Iterable[Block]) -> str:
         return self.between_blocks.join([self.block(block) for block in blocks])

@@ -26,12 +26,14 @@
 
 << question.body | body >>
 
+<% set whole = not loop.first and question is compact %>
 <% for part in question.parts %>
 #part(
   [<< part.letter >>], [<< part.marks | marks >>], [<< part.prompt >>],
   options: (<% for option in part.options %>[<< option >>],<% endfor %>),
   lines: << (0 if paper.is_solution else part.working_lines) | safe >>,
   long: <% if part.grid is long %>true<% else %>false<% endif %>,
+  kept: <% if whole and not loop.last %>true<% else %>false<% endif %>,
 )[<< part.grid | grid >>]
 <% endfor %>
 <% if question.solution %>

@@ -4,24 +4,46 @@
 #let working-line = 7mm
 #let faint = luma(140)
 
+// Calls `write` with this page's sheet, its number in that sheet and the sheet's length.
+// A file may hold many sheets. Their details are looked up, not passed to `page`, because Typst
+// reuses one student's layout for the next only while the page's settings are the same.
+#let on-page(write) = context {
+  let page = here().page()
+  for (start, end) in query(<sheet-start>).zip(query(<sheet-end>)) {
+    let (first, last) = (start.location().page(), end.location().page())
+    if first <= page and page <= last { write(start.value, page - first + 1, last - first + 1) }
+  }
+}
+
+#let head = on-page((sheet, number, _) => if number > 1 {
+  set text(small)
+  grid(columns: (1fr, auto), column-gutter: 2em, sheet.running, sheet.owner)
+})
+
+#let foot = on-page((sheet, number, count) => text(small)[#sheet.code #h(1fr) Page #number of #count])
+
+#let paper-size(paper) = if paper == "letter" { "us-letter" } else { paper }
+
 #let sheet(paper: "a4", name: "", running: none, owner: none, code: none, body) = {
-  set document(title: name, date: none)
   set text(font: ("New Computer Modern", "Libertinus Serif"), size: 11pt, lang: "en", region: "GB")
   set par(leading: 0.62em, spacing: 0.95em)
-  set page(
-    paper: if paper == "letter" { "us-letter" } else { paper },
-    margin: (x: 20mm, top: 22mm, bottom: 22mm),
-    header: context if here().page() > 1 {
-      set text(small)
-      grid(columns: (1fr, auto), column-gutter: 2em, running, owner)
-    },
-    footer: text(small)[#code #h(1fr) Page #context counter(page).display("1 of 1", both: true)],
-  )
+  set page(paper: paper-size(paper), margin: (x: 20mm, y: 22mm), header: head, footer: foot)
   show heading.where(level: 1): set text(17pt)
   show heading.where(level: 2): set text(12pt)
   show heading.where(level: 2): set block(above: 1.7em, below: 0.85em)
   show heading.where(level: 3): set block(above: 1.25em, below: 0.75em)
+  {
+    set document(title: name, date: none)
+    [#metadata((running: running, owner: owner, code: code))<sheet-start>]
+  }
   body
+  [#metadata(none)<sheet-end>]
+}
+
+// Sheets for double-sided printing, each on a fresh leaf.
+#let leaves(paper, ..sheets) = {
+  set page(paper: paper-size(paper))
+  sheets.pos().join(pagebreak(to: "odd"))
 }
 
 #let masthead(lines, title, logo) = {
@@ -52,8 +74,8 @@
 
 #let solution = block(above: 1.5em, sticky: true, width: 100%, inset: (bottom: 0.4em), stroke: (bottom: 0.4pt + faint), strong[Solution])
 
-#let part(letter, worth, prompt, options: (), lines: 0, long: false, answers) = block(
-  above: 1.2em, breakable: long, width: 100%,
+#let part(letter, worth, prompt, options: (), lines: 0, long: false, kept: false, answers) = block(
+  above: 1.2em, breakable: long, sticky: kept, width: 100%,
   {
     block(sticky: true, grid(columns: (2.2em, 1fr, auto), [(#letter)], prompt, pad(left: 1em, marks(worth))))
     block(inset: (left: 2.2em), above: 0.8em, {

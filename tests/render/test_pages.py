@@ -5,7 +5,6 @@ from pypdfium2 import PdfDocument
 from render.samples import awkward_paper, ink_edges, knn_paper, pages
 
 from exgen.document import Handout, Look, say
-from exgen.errors import InputError
 from exgen.render import FORMATS, Renderer, join_pdfs, pdf, text_blocks, text_paper
 from exgen.render.text import columns
 
@@ -43,6 +42,7 @@ def test_a_question_stays_with_its_table_and_a_part_with_its_boxes(printed):
     for page in pages(printed(replace(knn_paper(), questions=questions))):
         assert page.count("Question") == page.count("Classify") == page.count("RowxyClass")
         assert page.count("Findthedistance") == page.count("Row8")
+        assert page.count("Question") == page.count("(a)") == page.count("(b)")
 
 
 def test_solutions_fill_the_boxes(printed):
@@ -86,24 +86,22 @@ def test_a_missing_glyph_is_reported(pdflatex):
     assert "U+30000" in pages(content)[0]
 
 
-def test_each_paper_starts_on_a_fresh_leaf(tmp_path, monkeypatch):
-    monkeypatch.setattr(pdf, "PAPERS_PER_VOLUME", 2)
-    paths = [tmp_path / f"{n}.pdf" for n in range(3)]
-    for n, path in enumerate(paths):
-        path.write_bytes(Renderer().render(knn_paper(n, solved=n == 1), "pdf", "s")["s.pdf"])
-    first, second = join_pdfs(iter(paths), tmp_path / "print.pdf")
-    assert (first.name, second.name) == ("print.pdf", "print-2.pdf")
-    joined = pages(first.read_bytes()) + pages(second.read_bytes())
-    assert len(joined) == 6
-    assert all(f"Student{n}" in joined[2 * n] for n in range(3))
-    assert joined[1] == joined[5] == ""
-
-
-def test_a_damaged_paper_is_named(tmp_path):
-    (tmp_path / "a.pdf").write_bytes(b"not a PDF")
-    with pytest.raises(InputError, match=r"a\.pdf"):
-        join_pdfs([tmp_path / "a.pdf"], tmp_path / "print.pdf")
-    assert not (tmp_path / "print.pdf").exists()
+@pytest.mark.parametrize("own_template", [False, True])
+def test_papers_in_a_stack_print_as_they_do_alone(tmp_path, own_template):
+    if own_template:
+        (tmp_path / "typst").mkdir()
+        (tmp_path / "typst/paper.typ").write_text('<% extends "exgen/typst/paper.typ" %>')
+    renderer = Renderer(Look(paper="letter", templates=tmp_path))
+    papers = [knn_paper(n, solved=n in (1, 2)) for n in range(5)]
+    expected = []
+    for paper in papers:
+        alone = pages(renderer.render(paper, "pdf", "s")["s.pdf"])
+        expected += alone + [""] * (len(alone) % 2)
+    joined = join_pdfs([renderer.stack(papers[:4]), renderer.stack(papers[4:])])
+    assert pages(joined) == expected
+    assert "" in expected
+    assert "Page2of2" in expected[3]
+    assert {page.get_size() for page in PdfDocument(joined)} == {(612, 792)}
 
 
 def test_terminal_text_keeps_to_its_width():
