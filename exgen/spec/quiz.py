@@ -14,6 +14,7 @@ from exgen.document import Block, Look
 from exgen.document.markdown import parse_markdown
 from exgen.errors import suggest
 from exgen.exact import exact_text
+from exgen.kinds import kind_names
 from exgen.method import Model, Text
 from exgen.method.model import as_word
 from exgen.spec.problem import Problem
@@ -136,13 +137,15 @@ def _source_of(spec: Spec) -> Source:
 
 
 def _open(reference: Source) -> Source:
-    """The file or bank entry that a path or name refers to."""
+    """The file, bank entry or kind (with its defaults) that a path or name refers to."""
     name = str(reference.value)
     path = reference.folder() / name
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an over-long name)
         bank = bank_files()
         if (entry := name.removesuffix(".yaml").replace("_", "-").lower()) in bank:
             return read_yaml(bank[entry])
+        if as_word(name) in kind_names():
+            return Source({"kind": name}, reference.places)
         remedy = suggest(entry, bank)
         remedy = remedy if "did you" in remedy else "check the path, or see `exgen list`"
         raise reference.error(f"no file or bank entry is named `{name}`", remedy)
