@@ -18,23 +18,17 @@ def command(lms: str, quiz: str, variants: int, out: Path, seed: int | None, rep
     QUIZ is a quiz file, a problem file or a name from `exgen list`. Keep the folder: `exgen grade`
     needs its key to mark the LMS's download. Exporting to it again keeps the issued variants.
     """
-    from textwrap import fill
+    from textwrap import TextWrapper
 
     from exgen.api import export
     from exgen.render.writer import marks_text, printable
     from exgen.variants import wording
 
+    wrapper = TextWrapper(text_width(), break_long_words=False, break_on_hyphens=False)
+
     def listed(start: str, text: str) -> None:
-        indents = {"initial_indent": f"  {start} ", "subsequent_indent": " " * (len(start) + 3)}
-        click.echo(
-            fill(
-                printable(text),
-                text_width(),
-                break_long_words=False,
-                break_on_hyphens=False,
-                **indents,  # type: ignore[arg-type]
-            )
-        )
+        wrapper.initial_indent, wrapper.subsequent_indent = f"  {start} ", " " * (len(start) + 3)
+        click.echo(wrapper.fill(printable(text)))
 
     with running() as runner:
         done = export(lms, quiz, out, variants=variants, seed=seed, repeats=repeats, runner=runner)

@@ -76,7 +76,7 @@ def export_quiz(
             yield item
 
     items = make_items()
-    tag = code_for((earlier.seed, "export", *(problem.identity for problem in quiz.problems)), 6)
+    tag = code_for((earlier.seed, "export", quiz.raw), 6)
     filling = ((slot, islice(items, slot.variants * len(slot.problems))) for slot in slots)
     package = folder / target.file_name
     folder.mkdir(parents=True, exist_ok=True)

@@ -1,15 +1,16 @@
 """A variant's answer boxes as an LMS can mark them: by range, by spelling or by option."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
-from exgen.exact import UNDEFINED, Fraction, Rational, Special
+from exgen.exact import UNDEFINED, Fraction, Rational, Real, Special, Surd
 from exgen.lms import spellings
 from exgen.lms.ranges import Span, key_spans, margin_span
 from exgen.marking import mark
-from exgen.marking.accepted import accepted_bands
+from exgen.marking.accepted import Band, accepted_bands, hand_results
 from exgen.method import Label, Mistake, Numeric, Options, Rows
 from exgen.spec import Part
 from exgen.variants import Variant, answer_text
@@ -17,6 +18,7 @@ from exgen.variants.fairness import differ
 
 _MOST_COMBINED = 5
 _Slip = tuple[Mistake, list[Any]]
+_Made = tuple[tuple[Mistake, Any], ...]
 
 
 class Answer(NamedTuple):
@@ -73,7 +75,8 @@ def gaps_of(variant: Variant) -> list[Gap]:
     return gaps
 
 
-_Answers = Iterator[tuple[Sequence[Answer], Sequence[Answer], Sequence[Answer]]]
+_CellAnswers = tuple[Sequence[Answer], Sequence[Answer], Sequence[Answer]]
+_Answers = Iterator[_CellAnswers]
 
 
 def _choice_gap(variant: Variant, part: Part) -> Gap:
@@ -109,29 +112,63 @@ def _tell_apart(part: Part, ours: list[Any], theirs: list[Any]) -> bool:
 
 def _number_answers(variant: Variant, part: Part) -> _Answers:
     slips = _slips(variant, part)
-    rule = part.rule
-    cells = zip(variant.values(part), accepted_bands(variant, part), strict=True)
-    for index, (right, bands) in enumerate(cells):
-        if isinstance(right, Special):
-            stand_in = spellings.STAND_INS[right]
-            key, spans = str(stand_in), [Span(stand_in, stand_in)]
+    bands = accepted_bands(variant, part) if part.rests_on_rounding else None
+    for index, right in enumerate(variant.values(part)):
+        made = tuple([(mistake, _hashable(values[index])) for mistake, values in slips])
+        if bands and (further := bands[index][1:]):
+            yield _ranges(part, right, further, made)
+        elif type(right) is Real or any(type(value) is Real for _, value in made):
+            yield _ranges(part, right, (), made)
         else:
-            key, spans = answer_text(part, right), key_spans(rule, right, bands)
-        mistaken = [
-            (mistake, span)
-            for mistake, values in slips
-            if values[index] is not None
-            and not isinstance(values[index], Special)
-            and (span := margin_span(rule, values[index]))
-            and not any(own.low <= span.low and span.high <= own.high for own in spans)
-        ]
-        answers = [Answer(span) for span in spans]
-        for mistake, span in mistaken:
-            # One box cannot tell two mistakes apart where they meet, so it names neither.
-            meets = any(m.code != mistake.code and span.meets(other) for m, other in mistaken)
-            answer = Answer(span, False, rule.mistake_credit, "" if meets else mistake.feedback)
-            answers += [answer] * (answer not in answers)
-        yield [Answer(key)], answers, ()
+            yield _usual_ranges(part, _hashable(right), made)
+
+
+def _hashable(value: Any) -> Any:
+    return (value.coefficient, value.radicand) if isinstance(value, Surd) else value
+
+
+def _number(value: Any) -> Any:
+    return Surd(*value) if isinstance(value, tuple) else value
+
+
+@lru_cache(maxsize=4096)
+def _usual_ranges(part: Part, right: Any, made: _Made) -> _CellAnswers:
+    """Small grids give the same few cells again and again."""
+    return _ranges(part, _number(right), (), made)
+
+
+def _ranges(part: Part, right: Any, by_hand: Sequence[Band], made: _Made) -> _CellAnswers:
+    rule = part.rule
+    if isinstance(right, Special):
+        stand_in = spellings.STAND_INS[right]
+        key, spans = str(stand_in), [Span(stand_in, stand_in)]
+    else:
+        key, spans = answer_text(part, right), key_spans(rule, right, by_hand)
+    mistaken = [
+        (mistake, span)
+        for mistake, value in made
+        if value is not None
+        and not isinstance(value, Special)
+        and (span := margin_span(rule, _number(value)))
+        and not any(own.low <= span.low and span.high <= own.high for own in spans)
+    ]
+    answers = [Answer(span) for span in spans]
+    for mistake, span in mistaken:
+        # One box cannot tell two mistakes apart where they meet, so it names neither.
+        meets = any(m.code != mistake.code and span.meets(other) for m, other in mistaken)
+        answers.append(Answer(span, False, rule.mistake_credit, "" if meets else mistake.feedback))
+    return (Answer(key),), tuple(dict.fromkeys(answers)), ()
+
+
+def _right_values(variant: Variant, part: Part) -> list[list[Any]]:
+    """For each cell that is marked exactly: the key, and what the stated working leads to."""
+    keys = variant.values(part)
+    if not part.rests_on_rounding or part.rule.form == "exact" or not variant.problem.data:
+        return [[key] for key in keys]  # a drawn variant is one where they agree
+    return [
+        [key] if worked is None or worked is UNDEFINED else [key, worked]
+        for key, (worked, _) in zip(keys, hand_results(variant, part), strict=True)
+    ]
 
 
 def _typed_answers(variant: Variant, part: Part) -> _Answers:
@@ -146,11 +183,15 @@ def _typed_answers(variant: Variant, part: Part) -> _Answers:
             return spellings.of_list(value, sorted(value) if any_order else None)
         return [str(value)]
 
-    for index, right in enumerate(variant.values(part)):
-        answers = {text: Answer(text) for text in spelt(right)}
+    for index, rights in enumerate(_right_values(variant, part)):
+        answers = {text: Answer(text) for right in rights for text in spelt(right)}
         for mistake, values in slips:
             value = values[index]
-            if value is not None and value is not UNDEFINED and not part.same(value, right):
+            if (
+                value is not None
+                and value is not UNDEFINED
+                and not any(part.same(value, r) for r in rights)
+            ):
                 for text in spelt(value):
                     slip = Answer(text, False, part.rule.mistake_credit, mistake.feedback)
                     answers.setdefault(text, slip)
@@ -160,8 +201,8 @@ def _typed_answers(variant: Variant, part: Part) -> _Answers:
 def _word_answers(variant: Variant, part: Part) -> _Answers:
     shown = {meant: text for text, meant in spellings.shown_words(variant, part).items()}
     answer = part.answer
-    for cell, right in zip(variant.cells[part.name], variant.values(part), strict=True):
-        picked = [str(word) for word in (right if isinstance(right, tuple) else (right,))]
+    for cell, rights in zip(variant.cells[part.name], _right_values(variant, part), strict=True):
+        picks = [set(map(str, right if isinstance(right, tuple) else [right])) for right in rights]
         entries = [[word] for word in shown]
         if isinstance(answer, Options) and not answer.single:
             # Tick boxes would give part marks for part of a set, so each set is one entry.
@@ -169,12 +210,13 @@ def _word_answers(variant: Variant, part: Part) -> _Answers:
             entries = [list(words) for size in sizes for words in combinations(shown, size)]
         options = []
         for words in entries:
-            is_right = set(words) == set(picked)
+            is_right = set(words) in picks
             feedback = ""
             if isinstance(answer, Options) and answer.reasons and not is_right:
                 typed = ", ".join(words) or "none"
                 feedback = mark(variant, {cell.name: typed}).parts[cell.name].feedback
             text = ", ".join(shown[word] for word in words) or "none"
             options.append(Answer(text, is_right, int(is_right), feedback))
-        listed = [text for word, text in shown.items() if word in picked]
-        yield [Answer(text) for text in spellings.of_list(listed, listed)], (), options
+        lists = ([text for word, text in shown.items() if word in pick] for pick in picks)
+        texts = dict.fromkeys(text for own in lists for text in spellings.of_list(own, own))
+        yield list(map(Answer, texts)), (), options

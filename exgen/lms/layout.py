@@ -80,7 +80,8 @@ def layout(question: Question, gaps: Sequence[Gap], writer: HtmlWriter, style: S
         for part, own in zip(variant.setup.parts, text.parts, strict=True)
     )
     if any(gap.spans for gap in gaps):
-        wording = body + writer.inline(tuple(own.prompt for own in text.parts))
+        numeric = {gap.part.name for gap in gaps if gap.spans}
+        wording = body + writer.inline(tuple(p.prompt for p in text.parts if p.name in numeric))
         are_whole = all(gap.part.rule.count for gap in gaps if gap.spans)
         if advice := (style.decimals * (not are_whole) + _stand_ins(variant, wording)).strip():
             body += writer.paragraph(writer.inline(advice))
@@ -93,12 +94,12 @@ def filled(pieces: Sequence[str], gaps: Sequence[str]) -> str:
 
 def _stand_ins(variant: Variant, wording: str) -> str:
     """Said wherever a number could be a word, whether or not one is."""
-    possible = wording + " ".join(allowances(variant.problem))
-    words = {word for word in (UNDEFINED, NONE) if re.search(rf"\b{word}\b", possible)}
+    allowed = allowances(variant.problem)
+    words = {word for word in (UNDEFINED, NONE) if f"“{word}”" in wording or word.value in allowed}
     for part in filter(takes_decimals, variant.setup.parts):
         words.update(value for value in variant.values(part) if isinstance(value, Special))
     told = [f"{number} for “{word}”" for word, number in STAND_INS.items() if word in words]
-    return f" In a box for a number, type {' and '.join(told)}." if told else ""
+    return f" A box for a number takes no words: type {' and '.join(told)}." if told else ""
 
 
 def _asking(

@@ -1,10 +1,9 @@
 """The ranges that we accept, with ends that can be written as decimals."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
-from exgen.exact import Fraction, Number, Rational, Real, Surd, magnitude, places_of, round_to, sqrt
+from exgen.exact import Fraction, Number, Rational, magnitude, places_of, round_to
 from exgen.marking.accepted import Band
 from exgen.spec import Rule
 
@@ -38,29 +37,17 @@ def _places(rule: Rule, value: Number) -> int:
 
 def margin_span(rule: Rule, value: Number) -> Span | None:
     """What passes for `value`."""
-    if isinstance(value, Surd):
-        return _remembered(rule, value.coefficient, value.radicand)
-    return _margin_span(rule, value) if isinstance(value, Real) else _remembered(rule, value, 1)
-
-
-@lru_cache(maxsize=8192)
-def _remembered(rule: Rule, coefficient: Rational, radicand: Rational) -> Span | None:
-    """Small grids give the same few distances again and again."""
-    return _margin_span(rule, coefficient * sqrt(radicand))
-
-
-def _margin_span(rule: Rule, value: Number) -> Span | None:
     margin = rule.margin(value)
     return inwards(value - margin, value + margin, _places(rule, value))
 
 
-def key_spans(rule: Rule, right: Number, bands: Sequence[Band]) -> list[Span]:
+def key_spans(rule: Rule, right: Number, by_hand: Sequence[Band]) -> list[Span]:
     """The key's margin and whatever hand rounding adds. The printed key is always inside."""
     printed = rule.round(right)
     spans = [span for span in [margin_span(rule, right)] if span]
-    if bands[1:]:
+    if by_hand:
         places = max(_places(rule, right), rule.places(right) + _FURTHER_PLACES)
-        spans += (span for band in bands[1:] if (span := inwards(*band, places)))
+        spans += (span for band in by_hand if (span := inwards(*band, places)))
     if not any(low <= printed <= high for low, high in spans):
         spans.append(Span(printed, printed))
     return spans

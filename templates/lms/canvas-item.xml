@@ -27,12 +27,16 @@
     <setvar action="Set" varname="SCORE">100</setvar>
   </respcondition>
   {% endfor %}
-  {# Canvas takes all of a blank's entries as right, and of a list's only the one named here. #}
+  {# Canvas takes all of a blank's entries as right, and of a list's only those named here. #}
   {% for name, answers in blanks %}
+  {% for answer in answers %}
+  {% if answer.right and (loop.first or kind == "multiple_dropdowns_question") %}
   <respcondition continue="Yes">
-    <conditionvar><varequal respident="response_{{ name }}">{{ name }}_{{ (answers | map(attribute="right") | list).index(true) + 1 }}</varequal></conditionvar>
+    <conditionvar><varequal respident="response_{{ name }}">{{ name }}_{{ loop.index }}</varequal></conditionvar>
     <setvar action="Add" varname="SCORE">{{ points(share) }}</setvar>
   </respcondition>
+  {% endif %}
+  {% endfor %}
   {% endfor %}
 </resprocessing>
 <itemfeedback ident="general_fb"><flow_mat><material><mattext texttype="text/html">{{ solution }}</mattext></material></flow_mat></itemfeedback>

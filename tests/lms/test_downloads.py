@@ -167,12 +167,12 @@ def test_student_analysis_is_marked_out_of_what_each_student_drew(with_sis, tmp_
 
     heads = [f"50{n}: Variant {code} · text" for n, code in enumerate((single, first, second))]
     rows = [
-        row("name", "id", "attempt", heads[0], 1.0, heads[1], 3.0, heads[2], 3.0)[:-3]
-        + ["n correct", "n incorrect", "score"],
+        row("name", "id", "attempt", heads[0], 1.0, heads[1], 3.0, heads[2], 3.0),
         row("Ada", 11, 2, "", 0, "", "", blanks([*keys[second][:-1], "tie"]), 2.7),
         row("Zoë", 13, 1, "20.0000", 0, "", 0, "", ""),
         row("Ada", 11, 1, "4.4700", 1.0, blanks(keys[first]), 3.0, "", ""),
     ]
+    rows[0][-3:] = "n correct", "n incorrect", "score"
     ada, zoe = ("S11", "S13") if with_sis else ("11", "13")
     assert scores(folder, rows) == {ada: 4, zoe: Fraction(1, 2)}
     graded = exgen.grade(folder, saved(folder, rows), feedback=False, attempts="last")

@@ -4,10 +4,12 @@ import re
 from fractions import Fraction
 
 import pytest
+from click.testing import CliRunner
 from lms.players import as_told, exported
 
 import exgen
 from exgen import InputError
+from exgen.cli import main
 from exgen.issuing import load_key
 from exgen.kinds import kind_names
 from exgen.marking import mark
@@ -224,3 +226,24 @@ def test_a_seed_fixes_the_package_but_different_quizzes_never_share_a_code(lms, 
 def test_a_question_that_canvas_would_discard_is_refused(tmp_path):
     with pytest.raises(InputError, match="too long for Canvas"):
         exgen.export("canvas", {**KNN, "story": "Words. " * 2400}, tmp_path, variants=1)
+
+
+@every_target
+@pytest.mark.parametrize("part", ["neighbours", "label"])
+def test_what_the_stated_working_leads_to_is_accepted_with_fixed_data(lms, part, tmp_path):
+    """To one place both distances are 1.0, and the lower row wins."""
+    data = {"rows": [[1.04], [1.01], [5]], "labels": ["A", "B", "B"], "query": [0]}
+    spec = {**KNN, "settings": {"k": 1}, "data": data, "working_decimals": 1, "ask": [part]}
+    [(question, variant)] = questions(lms, spec, tmp_path)
+    for text in {"neighbours": "123", "label": ["A", "B", "tie"]}[part]:
+        marks = question.play([text]).share, mark(variant, {part: text}).score
+        assert [own == 1 for own in marks] == [text in "12AB"] * 2
+
+
+@every_target
+def test_the_command_says_how_to_import_and_what_is_lost(lms, tmp_path):
+    command = ["export", lms, "plane-points-lecture", "--variants", "5", "--out", str(tmp_path)]
+    result = CliRunner().invoke(main, command)
+    assert result.exit_code == 0
+    for words in ("1 variant,", "Import", "cannot:", "follow-through"):
+        assert words in result.output
