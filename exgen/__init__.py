@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from exgen.api import export as export
     from exgen.api import grade as grade
     from exgen.api import gradebook as gradebook
+    from exgen.api import release as release
+    from exgen.api import serve as serve
     from exgen.api import solve as solve
     from exgen.authoring.linting import lint as lint
     from exgen.authoring.schema import spec_schema as spec_schema
@@ -30,6 +32,8 @@ _MODULES = {
     "export": "api",
     "grade": "api",
     "gradebook": "api",
+    "release": "api",
+    "serve": "api",
     "solve": "api",
     "lint": "authoring.linting",
     "spec_schema": "authoring.schema",

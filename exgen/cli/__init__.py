@@ -24,6 +24,9 @@ COMMANDS = (
     "grade",
     "export",
     "gradebook",
+    "practice",
+    "serve",
+    "release",
 )
 
 

@@ -1,0 +1,25 @@
+import signal
+import sys
+
+import click
+
+
+@click.command("serve")
+@click.argument("sources", metavar="[DIR | SPEC...]", nargs=-1)
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines in."
+)
+def command(sources: tuple[str, ...], port: int, host: str) -> None:
+    """Start a site on which students practise, or answer their sheets.
+
+    With a folder that `exgen build` wrote, students sign in with the private codes on their
+    sheets. With problem files or a folder of them, or with nothing for the bank, anyone practises.
+    """
+    from exgen.api import serve
+
+    def announce(address: str, description: str) -> None:
+        click.echo(f"Serving {description}.\nOpen {address} (Ctrl+C stops it)")
+
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    serve(*sources, host=host, port=port, ready=announce)

@@ -1,0 +1,82 @@
+"""What a student is told after checking a part: verdicts, a hint, the step worked out."""
+
+from collections.abc import Mapping
+
+from exgen.document import Block, Equation, Paragraph, Strong, say
+from exgen.document.inline import series
+from exgen.marking import CellMark, Marks, Verdict
+from exgen.marking.verdicts import FEEDBACK
+from exgen.method import Step
+from exgen.practice.boxes import quoted
+from exgen.spec import Part
+from exgen.variants import Variant
+from exgen.variants.wording import formulas, marks_text, part_letter, step_working
+
+VERDICTS: dict[Verdict, tuple[str, str]] = {
+    "correct": ("✓", "Correct"),
+    "follow_through": ("→", "Follows through"),
+    "mistake": ("!", "Known mistake"),
+    "wrong": ("✗", "Not correct"),
+    "blank": ("–", "No answer"),
+    "unreadable": ("?", "Cannot be read"),
+}
+
+
+def cells_of(marks: Marks, part: Part) -> dict[str, CellMark]:
+    return {name: cell for name, cell in marks.parts.items() if cell.part == part.name}
+
+
+def score_text(cells: Mapping[str, CellMark]) -> str:
+    score = sum(cell.score for cell in cells.values())
+    return f"{marks_text(score)} of {marks_text(sum(cell.max_score for cell in cells.values()))}"
+
+
+def remarks(cells: Mapping[str, CellMark], labels: Mapping[str, str]) -> list[str]:
+    """The feedback that says more than its verdict, once for all the boxes that share it."""
+    boxes: dict[str, list[str]] = {}
+    for name, cell in cells.items():
+        if cell.verdict == "follow_through" or cell.feedback != FEEDBACK.get(cell.verdict):
+            boxes.setdefault(quoted(cell.feedback), []).append(labels[name])
+    return [
+        remark if len(named) == len(cells) else f"{'; '.join(named)}: {remark}"
+        for remark, named in boxes.items()
+    ]
+
+
+def _earlier(variant: Variant, part: Part) -> list[Part]:
+    """The asked parts that this one rests on."""
+    ancestors = variant.setup.plan.ancestors[part.name]
+    return [other for other in variant.setup.parts if other.name in ancestors]
+
+
+def _own_steps(variant: Variant, part: Part) -> list[Step]:
+    """The part's step, after those that lead to it from the earlier parts."""
+    ancestors = variant.setup.plan.ancestors
+    needed = ancestors[part.name].difference(
+        *({other.name, *ancestors[other.name]} for other in _earlier(variant, part))
+    )
+    return [step for step in variant.setup.steps if step is part.step or step.name in needed]
+
+
+def hint(variant: Variant, part: Part) -> tuple[Block, ...]:
+    """Where to start and the formulas to use, without any value. Empty if there are neither."""
+    earlier = _earlier(variant, part)
+    blocks: list[Block] = []
+    if earlier:
+        letters = [f"({part_letter(variant, other)})" for other in earlier]
+        blocks.append(say("Start from what you found in %s.", series(tuple(letters))))
+    known = {formula for other in earlier for _, formula in formulas(variant, other)}
+    for formula, title in {f: title for title, f in formulas(variant, part)}.items():
+        if formula not in known:
+            blocks += Paragraph(Strong(title)), Equation(formula)
+    return tuple(blocks)
+
+
+def worked_step(variant: Variant, part: Part) -> tuple[Block, ...]:
+    """The part's share of the worked solution, ending in its answer."""
+    key = variant.printed_key()
+    boxes = [part.name] if part.name in key else [cell.name for cell in variant.cells[part.name]]
+    return (
+        *(block for step in _own_steps(variant, part) for block in step_working(variant, step)),
+        Paragraph((Strong("Answer: "), "; ".join(key[box] for box in boxes))),
+    )

@@ -1,0 +1,120 @@
+"""The problems on offer, by topic: the bank's, or an instructor's own."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from exgen.bank import list_bank
+from exgen.errors import InputError
+from exgen.files import file_stem
+from exgen.spec import Problem, Quiz, load_problem, load_quiz
+from exgen.spec.source import read_yaml
+from exgen.variants import Variant, draw_variant
+
+_SEEDS = 999_999
+_DIFFICULTIES = ("easy", "medium", "hard")
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    name: str
+    title: str
+    topic: str
+    kind: str
+    difficulty: str
+    spec: Path | Problem
+
+    @cached_property
+    def problem(self) -> Problem:
+        return load_problem(self.spec)
+
+    def variant(self, seed: int) -> Variant:
+        """The one that `exgen solve --seed` gives."""
+        return draw_variant(self.problem, str(seed))
+
+
+def fresh_seed() -> int:
+    return 1 + secrets.randbelow(_SEEDS)
+
+
+def topic_title(topic: str) -> str:
+    words = topic.replace("_", " ")
+    return words.replace("-", " ").capitalize() if words.islower() and words[1:2] != "-" else words
+
+
+class Library:
+    def __init__(self, exercises: Iterable[Exercise]) -> None:
+        self.exercises = {exercise.name: exercise for exercise in exercises}
+        self.topics: dict[str, list[Exercise]] = {}
+        """Each topic's exercises, the easiest first."""
+        for exercise in self.exercises.values():
+            self.topics.setdefault(exercise.topic, []).append(exercise)
+        for members in self.topics.values():
+            members.sort(key=lambda exercise: _DIFFICULTIES.index(exercise.difficulty))
+
+    def like(self, exercise: Exercise) -> Exercise | None:
+        """Itself, for other numbers; if its numbers are fixed, the closest other one."""
+        if exercise.problem.data is None or exercise.problem.settings[1:]:
+            return exercise
+        others = [other for other in self.topics[exercise.topic] if other is not exercise]
+        alike = [other for other in others if other.kind == exercise.kind] or others
+        return secrets.choice(alike) if alike else None
+
+
+def bank_library(words: str = "") -> Library:
+    return Library(
+        Exercise(e.name, e.title, e.topic, e.kind, e.difficulty or "medium", e.path)
+        for e in list_bank(words)
+        if e.kind != "quiz"
+    )
+
+
+def own_library(specs: Sequence[str | Path]) -> Library:
+    """From problem files, quiz files, bank names and folders, whose subfolders are topics."""
+    taken: set[str] = set()
+    exercises = [
+        Exercise(
+            file_stem(stem if not quiz.problems[1:] else f"{stem}-{number}", taken),
+            problem.title,
+            topic or problem.kind.title,
+            problem.kind_name,
+            problem.spec.difficulty,
+            problem,
+        )
+        for spec in specs
+        for stem, topic, quiz in _quizzes(Path(spec))
+        for number, problem in enumerate(quiz.problems, 1)
+    ]
+    return Library(exercises)
+
+
+def _quizzes(path: Path) -> Iterator[tuple[str, str, Quiz]]:
+    if not path.is_dir():
+        quiz = load_quiz(path)
+        if quiz.spec.mode == "assessed" and "mode" in quiz.spec.model_fields_set:
+            remedy = "build it and serve the build's folder, or set `mode: practice`"
+            raise InputError("this quiz is assessed, and practice shows solutions", remedy, path)
+        yield path.stem, "", quiz
+        return
+    files = sorted(file for pattern in ("*.y*ml", "*/*.y*ml") for file in path.glob(pattern))
+    found = [
+        (file.stem, "" if file.parent == path else file.parent.name, quiz)
+        for file in files
+        if not any(part.startswith(".") for part in file.relative_to(path).parts)
+        and (quiz := _unless_assessed(file))
+    ]
+    if not found:
+        remedy = "name a folder that `exgen build` wrote, or one of problem files"
+        raise InputError("this folder has no key and no problems for practice", remedy, path)
+    yield from found
+
+
+def _unless_assessed(file: Path) -> Quiz | None:
+    """An exam that lies among the problem files must not be published with them."""
+    quiz = load_quiz(file)
+    is_quiz = "problems" in read_yaml(file).mapping("a spec").value
+    return None if is_quiz and quiz.spec.mode == "assessed" else quiz

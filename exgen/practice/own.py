@@ -1,0 +1,274 @@
+"""A student's own numbers: a form made from a kind's data model, and the variant it describes."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from exgen.errors import InputError, Unreadable
+from exgen.exact import Real, plain
+from exgen.method import Options
+from exgen.reading import read_number
+from exgen.spec import Problem, load_problem
+from exgen.spec.soundness import trial_data
+from exgen.variants import Variant, draw_variant
+
+MOST_ROWS = 40
+MOST_COLUMNS = 12
+MOST_LISTED = 100
+MOST_CHARACTERS = 2000
+MOST_BOXES = 400
+
+Shape = Literal["choice", "value", "list", "text_or_list", "table", "records"]
+_Schema = Mapping[str, Any]
+_BRACKETED = re.compile(r"[(\[{](.*)[)\]}],?").fullmatch
+_DECIMAL_COMMAS = re.compile(r"[-−]?\d+(,\d+)?( +[-−]?\d+(,\d+)?)+").fullmatch
+_BETWEEN_ROWS = re.compile(r"\n|(?<=[)\]]) *[,;]? *(?=[(\[])")
+
+
+class Entry(NamedTuple):
+    """One field of the form."""
+
+    section: str
+    """`data` or `settings`; empty for a key at the top of the spec."""
+    key: str
+    shape: Shape
+    help: str = ""
+    numeric: bool = False
+    required: bool = False
+    options: tuple[str, ...] = ()
+    """A choice's values, or a record's keys."""
+    start: str = ""
+    """What the field holds at first."""
+    example: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.section}.{self.key}".lstrip(".")
+
+    @property
+    def label(self) -> str:
+        return self.key.replace("_", " ").capitalize() if self.key[2:] else self.key
+
+
+class Form(NamedTuple):
+    title: str
+    entries: tuple[Entry, ...]
+    fixed: Mapping[str, Any]
+    """The rest of the spec, which a visitor cannot touch."""
+
+
+def takes_own_numbers(problem: Problem) -> bool:
+    """A question whose answer is picked among statements has no numbers."""
+    parts = problem.setup(0, trial_data(problem)).parts
+    return not any(isinstance(part.answer, Options) and part.answer.texts for part in parts)
+
+
+def is_authored(problem: Problem) -> bool:
+    """Whether its settings define the method itself, and so are the author's alone."""
+    return None in _fields(problem.kind.settings, "settings").values()
+
+
+def form_for(problem: Problem) -> Form:
+    example = draw_variant(problem, "1").to_json()
+    data, settings = example["data"], example["settings"]
+    known = _fields(problem.kind.data, "data")
+    entries = [
+        entry._replace(example=_written(data.get(key)))
+        for key in {**known, **data}
+        if (entry := known[key] if key in known else _variable(key, data[key]))
+    ]
+    fixed: dict[str, Any] = {"kind": problem.kind_name}
+    if is_authored(problem):
+        own = {**(problem.raw.get("settings") or {}), **problem.picks[0]}
+        fixed |= {"settings": own, "title": problem.title, "story": problem.spec.story}
+    else:
+        offered = filter(None, _fields(problem.kind.settings, "settings").values())
+        entries += [e._replace(start=_written(settings.get(e.key))) for e in offered]
+    places = Entry("", "decimals", "value", "How many places your answers have.", start="2")
+    return Form(fixed.get("title", problem.kind.title), (*entries, places), fixed)
+
+
+@cache
+def _fields(model: type[BaseModel], section: str) -> dict[str, Entry | None]:
+    """None for a field that cannot be typed as rows."""
+    schema = model.model_json_schema()
+    fields: dict[str, Entry | None] = {}
+    for key, field in schema.get("properties", {}).items():
+        entry = _entry(Entry(section, key, "value"), field, schema.get("$defs", {}))
+        fields[key] = entry and entry._replace(
+            help=field.get("description", ""), required=key in schema.get("required", ())
+        )
+    return fields
+
+
+def _forms(field: _Schema, definitions: _Schema) -> list[_Schema]:
+    if "$ref" in field:
+        return _forms(definitions[field["$ref"].rpartition("/")[2]], definitions)
+    if "anyOf" in field:
+        return [form for option in field["anyOf"] for form in _forms(option, definitions)]
+    return [] if field.get("type") == "null" else [field]
+
+
+def _entry(entry: Entry, field: _Schema, definitions: _Schema) -> Entry | None:
+    first, *others = _forms(field, definitions)
+    if first.get("type") == "object":
+        return None
+    if first.get("type") == "boolean":
+        return entry._replace(shape="choice", options=("false", "true"))
+    if options := first.get("enum") or [first[key] for key in first.keys() & {"const"}]:
+        return entry._replace(shape="choice", options=tuple(map(str, options)))
+    if first.get("type") != "array":
+        return entry._replace(numeric=_is_numeric(first))
+    item = _forms(first.get("items", {}), definitions)[0]
+    if item.get("type") == "object":
+        return entry._replace(shape="records", options=tuple(item.get("properties", ())))
+    if item.get("type") == "array":
+        cell = _forms(item.get("items", {}), definitions)[0]
+        return entry._replace(shape="table", numeric=_is_numeric(cell))
+    takes_text = any(other.get("type") == "string" for other in others)
+    return entry._replace(shape="text_or_list" if takes_text else "list", numeric=_is_numeric(item))
+
+
+def _is_numeric(field: _Schema) -> bool:
+    return field.get("type") in ("integer", "number", ["number", "string"])
+
+
+def _variable(key: str, example: Any) -> Entry:
+    """A value that the problem's author named."""
+    depth = 0
+    while isinstance(example, list):
+        depth, example = depth + 1, example[0]
+    shapes: tuple[Shape, ...] = "value", "list", "table"
+    return Entry("data", key, shapes[depth], numeric=not isinstance(example, str), required=True)
+
+
+def _written(value: Any) -> str:
+    """The value as it would be typed."""
+    if isinstance(value, dict):
+        return "; ".join(map(_written, value.values()))
+    if not isinstance(value, list):
+        return (
+            "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+        )
+    between = "\n" if value and isinstance(value[0], (list, dict)) else ", "
+    return between.join("?" if item is None else _written(item) for item in value)
+
+
+def own_variant(form: Form, typed: Mapping[str, str]) -> Variant:
+    """Asks every answer of the method. Only the form's own keys reach the spec, so no file is
+    read and no template is run."""
+    spec: dict[str, Any] = {"data": {}, "settings": {}, **form.fixed}
+    texts = {entry: typed.get(entry.name, entry.start).strip() for entry in form.entries}
+    for entry, text in texts.items():
+        if len(text) > MOST_CHARACTERS:
+            raise _refusal(entry, f"this is over {MOST_CHARACTERS:,} characters long", "shorten it")
+        if text and entry.shape == "table" and entry.numeric:
+            spec[entry.section] |= _numeric_table(entry, texts)
+        elif text:
+            (spec[entry.section] if entry.section else spec)[entry.key] = _value(entry, text)
+    try:
+        answers = draw_variant(load_problem(spec)).setup.plan.answers
+        variant = draw_variant(load_problem({**spec, "ask": list(answers)}))
+    except InputError as error:
+        # The place would be a file of the instructor's.
+        raise InputError(error.cause, error.remedy) from None
+    if len(variant.boxes) > MOST_BOXES:
+        raise InputError(f"this would need over {MOST_BOXES} answer boxes", "use fewer rows")
+    return variant
+
+
+def _refusal(entry: Entry, cause: str, remedy: str) -> InputError:
+    return InputError(f"in `{entry.key}`, {cause}", remedy)
+
+
+def _value(entry: Entry, text: str) -> Any:
+    if entry.shape == "table":
+        return _rows(entry, text)
+    if entry.shape == "records":
+        return [_record(entry, line) for line in text.splitlines() if line.strip()]
+    if entry.shape in ("choice", "value"):
+        return _number(entry, text) if entry.numeric else text
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    cells = lines if lines[1:] and not entry.numeric else [c for x in lines for c in _cells(x)]
+    if entry.shape == "text_or_list" and not _BRACKETED(text):
+        is_vector = entry.numeric and cells[1:] and all(map(_as_number, cells))
+        if not is_vector:
+            return text
+    if len(cells) > MOST_LISTED:
+        raise _refusal(entry, f"there are over {MOST_LISTED} entries", "use fewer")
+    return [_number(entry, cell) for cell in cells] if entry.numeric else cells
+
+
+def _record(entry: Entry, line: str) -> dict[str, Any]:
+    fields = [field.strip() for field in re.split(r"[;\t]", line)]
+    if len(fields) > len(entry.options):
+        raise _refusal(
+            entry, f"`{line[:40]}` has too many parts", f"write {'; '.join(entry.options)}"
+        )
+    return {
+        key: _cells(field) if "," in field else field
+        for key, field in zip(entry.options, fields, strict=False)
+        if field
+    }
+
+
+def _cells(line: str) -> list[str]:
+    """One row, as typed or as pasted from a spreadsheet or a table in a document."""
+    line = line.strip().strip("|")
+    line = inside[1] if (inside := _BRACKETED(line)) else line
+    if not _DECIMAL_COMMAS(line):
+        for separator in "\t|;,":
+            if separator in line:
+                return [cell.strip() for cell in line.rstrip(", ;").split(separator)]
+    return line.split()
+
+
+def _rows(entry: Entry, text: str) -> list[list[str]]:
+    if re.fullmatch(r"\[\s*[(\[].*[)\]]\s*\]", text, re.DOTALL):
+        text = text[1:-1]
+    rows = [_cells(line) for line in _BETWEEN_ROWS.split(text) if line.strip("-|:,; \t\r")]
+    if not rows or len(rows) > MOST_ROWS + 1 or max(map(len, rows)) > MOST_COLUMNS + 2:
+        remedy = f"give 1 to {MOST_ROWS} rows of up to {MOST_COLUMNS} numbers"
+        raise _refusal(entry, "the table is too large or empty", remedy)
+    return rows
+
+
+def _numeric_table(entry: Entry, texts: Mapping[Entry, str]) -> dict[str, Any]:
+    """The table's numbers. A pasted heading row and a column of classes fill fields left empty."""
+    rows = _rows(entry, texts[entry])
+    heading = rows.pop(0) if rows[1:] and not any(map(_as_number, rows[0])) else []
+    empty = [e.key for e, text in texts.items() if not text and e.shape == "list"]
+    found: dict[str, Any] = {}
+
+    def is_words(column: int) -> bool:
+        return all(row[1:] and row[column][:1].isalpha() for row in rows)
+
+    first, last = int(is_words(0)), None
+    classes = "labels" if entry.key == "rows" else f"{entry.key.removesuffix('s')}_labels"
+    if is_words(-1) and classes in empty:
+        found[classes], last = [row[-1] for row in rows], -1
+    if "features" in empty and len(heading) == len(rows[0]):
+        found["features"] = heading[first:last]
+    return found | {entry.key: [_numbers(entry, row[first:last]) for row in rows]}
+
+
+def _numbers(entry: Entry, cells: Sequence[str]) -> list[str]:
+    return [_number(entry, cell) for cell in cells]
+
+
+def _as_number(text: str) -> str | None:
+    try:
+        value, *others = read_number(text).values
+    except Unreadable:
+        return None
+    return None if others or isinstance(value, Real) else plain(value)
+
+
+def _number(entry: Entry, text: str) -> str:
+    if (number := _as_number(text)) is None:
+        shown = f"`{text[:40]}`" if text else "an empty cell"
+        raise _refusal(entry, f"{shown} is not one plain number", "write one such as 4, 6.1 or 1/3")
+    return number

@@ -1,0 +1,132 @@
+"""The instructor's side of a served build: reading its submissions, closing it, releasing marks."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from exgen.classroom.submissions import Responses, Skipped, Submission
+from exgen.errors import InputError
+from exgen.files import MEGABYTE, file_stem, read_bytes
+from exgen.issuing import Key, Student, load_key
+from exgen.web.store import Released, Store, opened, sheet_tag, store_path
+
+
+class SiteStatus(NamedTuple):
+    students: int
+    submitted: int
+    from_draft: int
+    """How many of those submissions are drafts that closing handed in."""
+    drafting: int
+    """Students with a draft and no submission."""
+    is_closed: bool
+    released: int | None
+    """How many students can see their marks; None before a release."""
+    withheld: tuple[str, ...]
+    """The ids whose marks await review."""
+
+
+def servable_key(folder: Path) -> Key:
+    key = load_key(folder)
+    if key.exported:
+        raise InputError(
+            "this folder is an LMS export", "serve one that `exgen build` wrote", folder
+        )
+    if key.is_nameless:
+        cause = "photocopies of these versions would share a private code"
+        raise InputError(cause, "build with --roster or --variants", folder)
+    return key
+
+
+def read_site(path: Path, key: Key) -> Responses:
+    if not path.is_file():
+        remedy = "name a file of responses, or collect answers with `exgen serve`"
+        raise InputError("no site has stored answers for this build", remedy, path)
+    tags = set(map(sheet_tag, key.sheets))
+    with opened(path) as store:
+        stored, drafts = store.for_grading()
+        notes = ["The site is still open: `exgen release DIR --close` closes it."] * (
+            not store.is_closed and key.quiz.spec.mode == "assessed"
+        )
+    submissions, skipped = [], []
+    for row in stored:
+        place = f"{path.name}:{row.receipt}"
+        if row.sheet not in tags:
+            reason = "This answers a sheet from another build, which this key cannot mark."
+            skipped.append(Skipped(row.student, place, reason))
+            continue
+        submissions.append(Submission(Student(row.student), row.answers, place))
+        if row.from_draft:
+            reason = "Never submitted: the draft was handed in when the site closed."
+            skipped.append(Skipped(row.student, place, reason, needs_review=False))
+    submitted = {row.sheet for row in stored}
+    for row in drafts:
+        if row.sheet in submitted:
+            reason = "Changes typed after the last submission were not submitted, and do not count."
+        else:
+            reason = "There is a draft but no submission. `exgen release DIR --close` hands it in."
+        skipped.append(Skipped(row.student, path.name, reason, row.sheet not in submitted))
+    return Responses(submissions, skipped, notes, attempts="last")
+
+
+def change_site(folder: Path, action: str, results: Path) -> SiteStatus:
+    key = servable_key(folder)
+    with opened(store_path(folder)) as store:
+        if action == "release":
+            _release(store, key, results)
+        elif action == "close":
+            store.close()
+        elif action == "withdraw":
+            store.withdraw()
+        elif action == "open":
+            if store.is_released:
+                cause = "marks and solutions have been released"
+                raise InputError(cause, "take them down first, with --withdraw", folder)
+            store.reopen()
+        elif action != "status":
+            remedy = "use release, close, open, withdraw or status"
+            raise InputError(f"unknown action `{action}`", remedy)
+        return _status(store, key)
+
+
+def _release(store: Store, key: Key, results: Path) -> None:
+    """Publishes the very pages that `grade` wrote, so corrections and regrades are in them."""
+    from exgen.reading.tables import read_table, unguard
+
+    listing = results / "marks.csv"
+    if not listing.is_file():
+        raise InputError("there are no marks here yet", "run `exgen grade` first", results)
+    table = read_table(listing, {"id", "status"}.issubset, "the marks.csv that `exgen grade` wrote")
+    who, state = map(table.header.index, ("id", "status"))
+    statuses = {unguard(cells[who]): cells[state] for _, cells in table.rows}
+    if stranger := next(iter(statuses.keys() - {s.student.id for s in key.sheets}), None):
+        cause = f"these marks are for another build: it has no student `{stranger}`"
+        raise InputError(cause, "run `exgen grade` again", listing)
+    marks, taken = {}, set[str]()
+    for sheet in key.sheets:
+        page = results / "feedback" / f"{file_stem(sheet.student.id, taken)}.html"
+        status = statuses.get(sheet.student.id, "absent")
+        if status == "marked" and not page.is_file():
+            raise InputError("is missing", "run `exgen grade` again, without --no-feedback", page)
+        html = read_bytes(page, 100 * MEGABYTE).decode() if status == "marked" else None
+        marks[sheet_tag(sheet)] = Released(status, html)
+
+    def refusal(count: int) -> InputError:
+        cause = (
+            f"the latest answers of {count:,} student{'s' * (count != 1)} are not in these marks"
+        )
+        return InputError(cause, "run `exgen release DIR --close`, then `exgen grade DIR`", listing)
+
+    store.release(marks, listing.stat().st_mtime, refusal)
+
+
+def _status(store: Store, key: Key) -> SiteStatus:
+    latest = {row.sheet: row for row in store.submissions()}
+    shown = {s.student.id: mark for s in key.sheets if (mark := store.released(s))}
+    return SiteStatus(
+        len(key.sheets),
+        len(latest),
+        sum(row.from_draft for row in latest.values()),
+        sum(row.sheet not in latest for row in store.drafts()),
+        store.is_closed,
+        sum(bool(mark.page) for mark in shown.values()) if store.is_released else None,
+        tuple(who for who, mark in shown.items() if mark.status in ("review", "held")),
+    )

@@ -1,0 +1,101 @@
+"""The pages on which a student enters the numbers of a textbook problem and checks their work."""
+
+from functools import cache, lru_cache
+
+from flask import Flask, abort, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from exgen.errors import InputError
+from exgen.kinds import kind_names, kind_summary
+from exgen.practice import own
+from exgen.practice.library import Library
+from exgen.spec import Problem, load_problem
+from exgen.web.pages import posted_attempt, posted_box, preview_response
+from exgen.web.worker import Busy, Worker
+from exgen.web.worksheet import ENGINE
+
+_FORM = "/own/<any(kind,problem):origin>/<name>"
+
+
+@cache
+def _kinds() -> dict[str, Problem]:
+    with ENGINE:
+        problems = {name: load_problem({"kind": name}) for name in kind_names()}
+        return {
+            name: problem
+            for name, problem in problems.items()
+            if own.takes_own_numbers(problem) and not own.is_authored(problem)
+        }
+
+
+@lru_cache(maxsize=512)
+def _form(problem: Problem) -> own.Form:
+    with ENGINE:
+        return own.form_for(problem) if own.takes_own_numbers(problem) else abort(404)
+
+
+def _typed(form: own.Form) -> dict[str, str]:
+    return {entry.name: request.args.get(entry.name, entry.start) for entry in form.entries}
+
+
+def _address(endpoint: str) -> str:
+    """Of another page for the same numbers."""
+    return (
+        f"{url_for(endpoint, **request.view_args or {})}?{request.query_string.decode('latin-1')}"
+    )
+
+
+def add_own_pages(app: Flask, library: Library, worker: Worker) -> None:
+    def find(origin: str, name: str) -> own.Form:
+        if origin == "kind":
+            return _form(_kinds().get(name) or abort(404))
+        with ENGINE:
+            return _form((library.exercises.get(name) or abort(404)).problem)
+
+    def form_page(form: own.Form, error: str = "") -> str:
+        return render_template(
+            "web/own_form.html",
+            form=form,
+            typed=_typed(form),
+            error=error,
+            action=url_for("own_work", **request.view_args or {}),
+            most=own.MOST_CHARACTERS,
+        )
+
+    @app.get("/own")
+    def own_kinds() -> str:
+        kinds = sorted((p.kind.title, name, kind_summary(name)) for name, p in _kinds().items())
+        return render_template("web/own_kinds.html", kinds=kinds)
+
+    @app.get(_FORM)
+    def own_form(origin: str, name: str) -> str:
+        return form_page(find(origin, name))
+
+    @app.route(f"{_FORM}/work", methods=["GET", "POST"])
+    def own_work(origin: str, name: str) -> ResponseReturnValue:
+        form, attempt = find(origin, name), posted_attempt()
+        try:
+            question = worker.question(form, _typed(form), attempt)
+        except InputError as error:
+            return form_page(form, str(error)), 422
+        return render_template(
+            "web/own_work.html",
+            question=question,
+            attempt=attempt,
+            preview_url=_address("own_preview"),
+            change_url=_address("own_form"),
+        )
+
+    @app.post(f"{_FORM}/preview")
+    def own_preview(origin: str, name: str) -> ResponseReturnValue:
+        form, (_, box, text) = find(origin, name), posted_box()
+        try:
+            return preview_response(worker.preview(form, _typed(form), box, text))
+        except InputError:
+            abort(422)
+
+    @app.errorhandler(Busy)
+    def busy(error: Busy) -> ResponseReturnValue:
+        message = "Others' own numbers are being worked. Reload this page in a few seconds."
+        page = render_template("web/notice.html", heading="Busy", message=message)
+        return page, 503, {"Retry-After": "5"}

@@ -1,0 +1,127 @@
+"""What every page of either site shares: its headers, limits, forms and error pages."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+from flask import Flask, Request, Response, abort, jsonify, render_template, request
+from flask.sessions import SecureCookieSessionInterface
+from jinja2 import StrictUndefined
+from werkzeug.exceptions import HTTPException
+
+from exgen.practice.boxes import Preview, quoted
+from exgen.practice.coaching import VERDICTS
+from exgen.render.templates import built_in
+from exgen.render.writer import marks_text
+from exgen.web.worksheet import Attempt
+
+LARGEST_REQUEST = 512 * 1024
+LONGEST_ANSWER = 1000
+# Typeset tables and maths carry style attributes. With no other source allowed, they load nothing.
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; "
+    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'"
+)
+_HEADERS = {
+    "Content-Security-Policy": POLICY,
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+_ERRORS = {
+    403: "This form came from another site, so it was not accepted.",
+    404: "There is no such page.",
+    413: f"That is too much text: a box takes {LONGEST_ANSWER:,} characters. Go back and shorten it.",
+    500: "The fault is the site's, not yours. Go back and try again, or tell your instructor.",
+}
+_STYLE_SECONDS = 600
+
+
+class _Sessions(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+
+def new_app(title: Callable[[], str]) -> Flask:
+    app = Flask(__name__, template_folder=built_in(), static_folder=built_in() / "web" / "static")
+    app.config.update(
+        MAX_CONTENT_LENGTH=LARGEST_REQUEST,
+        SEND_FILE_MAX_AGE_DEFAULT=_STYLE_SECONDS,
+        SESSION_COOKIE_SAMESITE="Lax",
+    )
+    app.session_interface = _Sessions()
+    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_env.filters.update(marks=marks_text, quoted=quoted, moment=_moment)
+    app.jinja_env.globals.update(site_title=title, verdicts=VERDICTS, longest=LONGEST_ANSWER)
+
+    @app.get("/site.css")
+    def style() -> Response:
+        cache = {"Cache-Control": f"max-age={_STYLE_SECONDS}"}
+        return Response(render_template("web/site.css"), mimetype="text/css", headers=cache)
+
+    @app.before_request
+    def refuse_other_sites() -> None:
+        if request.method == "POST" and _is_cross_site(request):
+            abort(403)
+
+    @app.after_request
+    def protect(response: Response) -> Response:
+        for name, value in _HEADERS.items():
+            response.headers.setdefault(name, value)
+        return response
+
+    @app.errorhandler(HTTPException)
+    def explain(error: HTTPException) -> tuple[str, int]:
+        code = error.code or 500
+        message = _ERRORS.get(code, error.description)
+        return render_template("web/notice.html", heading=error.name, message=message), code
+
+    return app
+
+
+def _is_cross_site(sent: Request) -> bool:
+    """Browsers send `Sec-Fetch-Site` to HTTPS and loopback sites, and `Origin` to any."""
+    if site := sent.headers.get("Sec-Fetch-Site"):
+        return site not in ("same-origin", "none")
+    return sent.origin is not None and sent.origin.partition("://")[2] != sent.host
+
+
+def _moment(timestamp: float) -> str:
+    moment = datetime.fromtimestamp(timestamp).astimezone()
+    return f"{moment:%H:%M:%S %Z} on {moment.day} {moment:%B %Y}"
+
+
+def typed_answers() -> dict[str, str]:
+    """The posted boxes. Ticked options are joined, as a student would type them."""
+    answers = {
+        name: ", ".join(filter(None, map(str.strip, texts)))
+        for name, texts in request.form.lists()
+        if name.startswith("Q")
+    }
+    if any(len(text) > LONGEST_ANSWER for text in answers.values()):
+        abort(413)
+    return answers
+
+
+def posted_attempt() -> Attempt:
+    """For practice, where every button but `preview` checks what has been typed."""
+    pressed = request.form.get("do", "check")
+    if request.method != "POST":
+        return Attempt()
+    asked: Sequence[str] = (*request.form.getlist("shown"), pressed)
+    shown = frozenset(name for name in asked if name.startswith(("hint:", "step:", "solution:")))
+    return Attempt(typed_answers(), pressed != "preview", shown, pressed)
+
+
+def posted_box() -> tuple[str, str, str]:
+    """The one box of a preview: its question's number, its own name and its text."""
+    answers = typed_answers()
+    if len(answers) != 1:
+        abort(400)
+    ((name, text),) = answers.items()
+    question, _, box = name.partition(".")
+    return question[1:], box, text
+
+
+def preview_response(preview: Preview | None) -> Response:
+    return jsonify(preview._asdict()) if preview else abort(404)
