@@ -150,7 +150,7 @@ def _sample(text: str, separator: str, path: Path) -> list[Row]:
     """The first rows, as far as they can be read with this separator."""
     rows: list[Row] = []
     with suppress(InputError):
-        rows.extend(islice(_text_rows(text[:MEGABYTE], separator, path), _SAMPLE_ROWS))
+        rows.extend(islice(_text_rows(text[: 16 * MEGABYTE], separator, path), _SAMPLE_ROWS))
     return rows
 
 
