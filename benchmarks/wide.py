@@ -10,7 +10,8 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
+from http import HTTPStatus
+from itertools import count, islice
 from pathlib import Path
 from time import process_time
 from typing import Any
@@ -20,8 +21,12 @@ from classes import has_table, with_rows, write_responses
 from measuring import EXGEN, PROBLEM, Failed, duration, machine, run
 
 import exgen
+from exgen.issuing.papers import printed_answers
 from exgen.kinds import kind_names
-from exgen.spec import Spec
+from exgen.practice.library import Exercise, Library
+from exgen.spec import Problem, Spec
+from exgen.web.practice_site import practice_app
+from exgen.web.worker import Worker
 
 _SLOWEST_VARIANT = 0.020
 _STEEPEST_SCALING = 12
@@ -43,19 +48,44 @@ def solve(spec: Spec, size: int, _: Path) -> Work:
     ]
 
 
-def check(spec: Spec, size: int, _: Path) -> Work:
-    """Each variant is given the answers to the one before it, so most are wrong."""
-    from exgen.issuing.papers import printed_answers
+def _attempts(problem: Problem, size: int) -> Iterator[tuple[int, exgen.Variant, dict[str, str]]]:
+    """Seeds and their variants, each with the answers to the one before, so most are wrong."""
+    variants = {seed: exgen.solve(problem, seed) for seed in islice(_seeds, size)}
+    keys = [printed_answers([variant]) for variant in variants.values()]
+    for place, (seed, variant) in enumerate(variants.items()):
+        yield seed, variant, {box: keys[place - 1].get(box, "") for box in keys[place]}
 
-    pairs = []
-    for problem in exgen.load_quiz(spec).problems:
-        variants = [exgen.solve(problem, next(_seeds)) for _ in range(size)]
-        keys = [printed_answers([variant]) for variant in variants]
-        for place, variant in enumerate(variants):
-            other = keys[place - 1]
-            answers = {box.partition(".")[2]: other.get(box, "") for box in keys[place]}
-            pairs.append((variant, answers))
+
+def check(spec: Spec, size: int, _: Path) -> Work:
+    pairs = [
+        (variant, {box.removeprefix("Q1."): text for box, text in answers.items()})
+        for problem in exgen.load_quiz(spec).problems
+        for _, variant, answers in _attempts(problem, size)
+    ]
     return lambda: [exgen.check(variant, answers) for variant, answers in pairs]
+
+
+def web(spec: Spec, size: int, _: Path) -> Work:
+    """A practice page, then its check with the worked solution, without the network."""
+    exercises = [
+        Exercise(f"p{number}", problem.title, "all", problem.kind_name, "medium", problem)
+        for number, problem in enumerate(exgen.load_quiz(spec).problems)
+    ]
+    client = practice_app(Library(exercises), Worker()).test_client()
+    client.get("/problem/p0/0")  # compiles the templates
+    visits = [
+        (f"/problem/{exercise.name}/{seed}", {**answers, "do": "solution:Q1"})
+        for exercise in exercises
+        for seed, _, answers in _attempts(exercise.problem, size)
+    ]
+
+    def work() -> None:
+        for address, form in visits:
+            for page in (client.get(address), client.post(address, data=form)):
+                if page.status_code != HTTPStatus.OK:
+                    raise Failed(f"the site answered {page.status}")
+
+    return work
 
 
 def build(format: str, spec: Spec, size: int, out: Path) -> Work:
@@ -84,11 +114,12 @@ JOBS: dict[str, Job] = {
     **{f"export-{lms}": partial(export, lms) for lms in _SYSTEMS},
     "grade": grade,
     "lint": lint,
+    "web": web,
 }
 
 
 def seconds_for(job: Job, spec: Spec, size: int) -> float | str:
-    """Or the reason why exgen refuses it."""
+    """Or why it was not done."""
     with tempfile.TemporaryDirectory() as scratch:
         start = process_time()
         try:
@@ -97,6 +128,8 @@ def seconds_for(job: Job, spec: Spec, size: int) -> float | str:
             work()
         except exgen.InputError as error:
             return f"refused in {duration(process_time() - start)}: {error.cause}"
+        except Failed as failure:
+            return str(failure)
         return process_time() - start
 
 
