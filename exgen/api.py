@@ -97,7 +97,13 @@ def export(
 
     loaded = load_quiz(quiz).with_options(repeats=repeats)
     return export_quiz(
-        lms, loaded, variants, Path(out), None if seed is None else str(seed), runner
+        lms,
+        loaded,
+        variants,
+        Path(out),
+        None if seed is None else str(seed),
+        runner,
+        _file_of(quiz),
     )
 
 

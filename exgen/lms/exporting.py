@@ -50,11 +50,17 @@ class _Wanted(NamedTuple):
 
 
 def export_quiz(
-    target_name: str, quiz: Quiz, variants: int, folder: Path, seed: str | None, runner: Runner
+    target_name: str,
+    quiz: Quiz,
+    variants: int,
+    folder: Path,
+    seed: str | None,
+    runner: Runner,
+    quiz_file: str = "",
 ) -> Exported:
     target = _target(target_name)
     owners = [student.id for student in numbered(variants)]
-    earlier = starting_key(quiz, folder, seed, exported=True)
+    earlier = replace(starting_key(quiz, folder, seed, exported=True), quiz_file=quiz_file)
     slots = tuple(_slots(quiz, variants))
     wanted = [
         _Wanted(number, problem, owner)

@@ -127,9 +127,8 @@ def _untold(variant: Variant) -> str | None:
     """The code of a mistake that should show in this variant but does not."""
     if "telling" in fairness.allowances(variant.problem):
         return None
-    mistakes = _demanding(variant.setup)
-    told = fairness.telling(variant, mistakes)
-    if len(told) == len(mistakes):
+    told = fairness.telling(variant, variant.setup.reach)
+    if told.issuperset(_demanding(variant.setup)):
         return None
     required = _showable(variant.problem, variant.option)
     return next((mistake.code for mistake in required if mistake not in told), None)
@@ -148,8 +147,8 @@ def _showable(problem: Problem, option: int) -> tuple[Mistake, ...]:
         variant = _sound(problem, option, stream, balanced=False)
         if isinstance(variant, Variant):
             mistakes = _demanding(variant.setup)
-            pilot.append(fairness.telling(variant, mistakes))
-            if sum(len(told) == len(mistakes) for told in pilot) == _PILOT_LEAST:
+            pilot.append(fairness.telling(variant, variant.setup.reach))
+            if sum(told.issuperset(mistakes) for told in pilot) == _PILOT_LEAST:
                 return mistakes
             if len(pilot) == _PILOT_VARIANTS:
                 break
