@@ -33,6 +33,21 @@ class Panel(NamedTuple):
     widths: tuple[float, ...] = ()
     """Where everything fits as it is, each column's estimated width."""
 
+    @property
+    def is_long(self) -> bool:
+        """Whether it may break across pages."""
+        rows = self.table.rows
+        if self.shares:
+            room = [LINE * share - _CELL_PADDING for share in self.shares]
+            lines = sum(max(map(_lines, row, room)) for row in rows)
+        else:
+            lines = len(rows)
+        return lines + sum("frac" in "".join(formulas_in(row)) for row in rows) > MOST_UNBROKEN_ROWS
+
+
+def _lines(cell: Inline, room: float) -> int:
+    return math.ceil(1.2 * width(cell) / max(room, 1))
+
 
 def width(content: Inline) -> float:
     if isinstance(content, str):

@@ -25,6 +25,8 @@ def heading_of(paper: Paper) -> PaperHeading:
     # Without a name, the id is the paper's own: its variant or version.
     code = [f"Paper {student_id}"] if student_id and not name else []
     code += [f"Sheet {paper.sheet_code}"] if paper.sheet_code else []
+    if paper.sheet_code.startswith("Version "):
+        code = [paper.sheet_code]
     owner = " · ".join(filter(None, (name, student_id))) if name else ""
     is_unmarked = paper.is_solution and "solution" not in paper.title.lower()
     title = f"{paper.title}: solutions" if is_unmarked else paper.title

@@ -5,8 +5,8 @@ import unicodedata
 
 from exgen.document import Field, Grid, Items, Table
 from exgen.render.drawing import Drawing
-from exgen.render.fitting import MOST_UNBROKEN_ROWS, grid_panels, table_panels
-from exgen.render.paged import PagedWriter, formula_pieces
+from exgen.render.fitting import grid_panels, table_panels
+from exgen.render.paged import PagedWriter, formula_pieces, is_tall
 from exgen.render.tikz import tikz
 from exgen.render.writer import alignment, with_minus
 
@@ -28,7 +28,7 @@ def _formula(tex: str, style: str = "") -> str:
     written = []
     for piece, is_long in formula_pieces(tex):
         maths = "$" + style + _NOT_ASCII.sub(r"{\\text{\g<0>}}", piece) + "$"
-        if r"\dfrac" in piece:
+        if not style and is_tall(tex):
             maths = rf"\roomy{{{maths}}}"
         written.append(rf"\fit{{{maths}}}" if is_long else maths)
     return "\\allowbreak".join(written)
@@ -43,7 +43,7 @@ class LatexWriter(PagedWriter):
         return _formula(tex)
 
     def strong(self, written: str) -> str:
-        return rf"\textbf{{{written}}}"
+        return rf"\textbf{{\boldmath{{}}{written}}}" if "$" in written else rf"\textbf{{{written}}}"
 
     def emphasis(self, written: str) -> str:
         return rf"\emph{{{written}}}"
@@ -65,11 +65,12 @@ class LatexWriter(PagedWriter):
 
     def table(self, table: Table) -> str:
         written = []
-        for panel, scale, shares, _ in table_panels(table):
+        for fitted in table_panels(table):
+            panel, scale, shares, _ = fitted
             columns = alignment(panel)
-            if shares:
+            if shares:  # Rounded down, so that together they fit the line.
                 columns = "".join(
-                    rf"S{{{_RAGGED[side]}}}{{{share:.3f}}}"
+                    rf"S{{{_RAGGED[side]}}}{{{share - 0.0005:.3f}}}"
                     for side, share in zip(columns, shares, strict=True)
                 )
             header = " & ".join(self.strong(self.cell(cell)) for cell in panel.header)
@@ -79,7 +80,7 @@ class LatexWriter(PagedWriter):
                 + " \\\\\n"
                 for index, row in enumerate(panel.rows)
             )
-            kind = "longdata" if shares or len(panel.rows) > MOST_UNBROKEN_ROWS else "data"
+            kind = "longdata" if fitted.is_long else "data"
             opening = rf"\begin{{{kind}}}{{{scale:g}}}{{{columns}}}{{{header}}}"
             written.append(f"{opening}\n{rows}\\end{{{kind}}}")
         return "\n\n".join(written)
@@ -95,7 +96,7 @@ class LatexWriter(PagedWriter):
         return "\\begin{listing}\n" + "\\par\n".join(shown) + "\n\\end{listing}"
 
     def picture(self, drawing: Drawing, alt: str, scale: float) -> str:
-        return f"\\drawing{{{self.inline(alt)}}}{{%\n{tikz(drawing, self.inline)}}}"
+        return f"\\drawing{{{self.inline(alt)}}}{{{scale:.2f}}}{{%\n{tikz(drawing, self.inline)}}}"
 
     def grid(self, grid: Grid) -> str:
         written = []

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 
 from exgen.document import Block, Equation, Figure, Heading, Items, Paragraph, Table
 from exgen.render.drawing import Drawing
-from exgen.render.fitting import EM, LINE, MOST_UNBROKEN_ROWS, column_widths, is_short
+from exgen.render.fitting import EM, LINE, Panel, column_widths, is_short
 from exgen.render.maths import maths_width, pieces
 from exgen.render.plot import draw
 from exgen.render.writer import Writer
 
 _SURE_TO_FIT = 22
-_SMALLEST_FIGURE = 0.8
+_SMALLEST_FIGURE = 0.75
 
 
 def formula_pieces(tex: str) -> list[tuple[str, bool]]:
@@ -19,6 +19,11 @@ def formula_pieces(tex: str) -> list[tuple[str, bool]]:
     if len(tex) < 30 or maths_width(tex) <= _SURE_TO_FIT:
         return [(tex, False)]
     return [(piece, maths_width(piece) > _SURE_TO_FIT) for piece in pieces(tex)]
+
+
+def is_tall(tex: str) -> bool:
+    """Whether a formula within a line would touch the next."""
+    return any(sign in tex for sign in (r"\dfrac", r"\displaystyle", r"\begin", r"\binom"))
 
 
 def _leads_into(before: Block | None, block: Block, after: Block) -> bool:
@@ -35,9 +40,9 @@ class PagedWriter(Writer):
     def body(self, blocks: Sequence[Block]) -> str:
         return self._flow(blocks, keep_all=is_short(blocks))
 
-    def figure(self, figure: Figure) -> str:
+    def figure(self, figure: Figure, largest: float = 1) -> str:
         drawing = draw(figure)
-        return self.picture(drawing, figure.alt, min(LINE * EM / drawing.width, 1))
+        return self.picture(drawing, figure.alt, min(LINE * EM / drawing.width, largest))
 
     def _flow(self, blocks: Sequence[Block], keep_all: bool) -> str:
         written, waiting = [], list(reversed(blocks))
@@ -47,6 +52,8 @@ class PagedWriter(Writer):
             if waiting and (pair := self._pair(block, waiting[-1])):
                 source = pair
                 waiting.pop()
+            elif keep_all and isinstance(block, Figure) and isinstance(before, Table):
+                source = self.figure(block, _SMALLEST_FIGURE)  # To leave room for the first part.
             else:
                 source = self.block(block)
             is_kept = keep_all or (waiting and _leads_into(before, block, waiting[-1]))
@@ -59,7 +66,7 @@ class PagedWriter(Writer):
         if not (isinstance(table, Table) and isinstance(figure, Figure)):
             return None
         room = (LINE - sum(column_widths(table)) - 1) * EM
-        if len(table.rows) > MOST_UNBROKEN_ROWS or room < 150:
+        if room < 150 or Panel(table).is_long:
             return None
         drawing = draw(figure)
         scale = min(room / drawing.width, 1)

@@ -8,7 +8,6 @@ from exgen.document import Field, Grid, Inline, Items, Math, Table
 from exgen.render.drawing import Drawing, Label
 from exgen.render.fitting import (
     LINE,
-    MOST_UNBROKEN_ROWS,
     Boxes,
     Panel,
     formulas_in,
@@ -17,7 +16,7 @@ from exgen.render.fitting import (
     width,
 )
 from exgen.render.maths_typst import quoted, typst_maths
-from exgen.render.paged import PagedWriter, formula_pieces
+from exgen.render.paged import PagedWriter, formula_pieces, is_tall
 from exgen.render.svg import wordless_svg
 from exgen.render.writer import alignment, printable, with_minus
 
@@ -39,7 +38,9 @@ def _formula(tex: str, display: bool) -> str:
     written = []
     for piece, is_long in pieces:
         maths = f"${typst_maths(piece, display)}$"
-        written.append(f"#fit({maths});" if is_long else f"#box({maths});" if pieces[1:] else maths)
+        if not display and is_tall(tex):
+            maths = f"#roomy({maths});"
+        written.append(f"#fit[{maths}];" if is_long else f"#box[{maths}];" if pieces[1:] else maths)
     return "\u200b".join(written)
 
 
@@ -54,23 +55,23 @@ def _sizes(panel: Panel) -> str:
     """Typst lays a cell out once more for each size that it must find, so give those we know."""
     columns = list(zip(panel.table.header, *panel.table.rows, strict=True))
     formulas = [tex for column in columns for tex in formulas_in(column)]
-    is_tall = any(sign in tex for tex in formulas for sign in _TALL)
+    has_tall = any(sign in tex for tex in formulas for sign in _TALL)
     has_roots = any("sqrt" in tex or "^" in tex for tex in formulas)
     is_roomy = 0 < sum(panel.widths) < 0.85 * LINE
     widths = [f"{share:.2%}" for share in panel.shares] or ["auto"] * len(columns)
     for index, estimate in enumerate(panel.widths if is_roomy else ()):
         if all(map(_is_predictable, columns[index])):
             widths[index] = f"{estimate:.1f}em"
-    rows = "auto" if is_tall or not is_roomy else "1.65em" if has_roots else "1.45em"
-    return f"columns: {_array(widths)}, rows: {rows}, tall: {str(is_tall).lower()}"
+    rows = "auto" if has_tall or not is_roomy else "1.65em" if has_roots else "1.45em"
+    return f"columns: {_array(widths)}, rows: {rows}"
 
 
 def _box_height(boxes: Boxes) -> str:
     """Fixed where every answer and name is sure to take one line."""
     answers = tuple(cell.answer or "" for row in boxes.grid.fields for cell in row if cell)
     fits = max(map(width, answers), default=0) < boxes.box - 0.5 and boxes.stub < 10
-    is_tall = any(sign in tex for tex in formulas_in(answers) for sign in _TALL)
-    return "2.2em" if fits and not is_tall else "auto"
+    has_tall = any(sign in tex for tex in formulas_in(answers) for sign in _TALL)
+    return "2.2em" if fits and not has_tall else "auto"
 
 
 def _label(label: Label, page_width: float) -> str:
@@ -124,9 +125,9 @@ class TypstWriter(PagedWriter):
         for panel in table_panels(table):
             part = panel.table
             cells = "\n".join(",".join(map(self._value, row)) + "," for row in part.rows)
-            is_long = bool(panel.shares) or len(part.rows) > MOST_UNBROKEN_ROWS
             written.append(
-                f"#data({_sizes(panel)}, size: {panel.scale}em, long: {str(is_long).lower()}, "
+                f"#data({_sizes(panel)}, size: {panel.scale}em, "
+                f"long: {str(panel.is_long).lower()}, "
                 f"sides: {_array(_SIDES[side] for side in alignment(part))}, "
                 f"marked: {_array(map(str, sorted(part.highlight)))}, "
                 f"{_array(map(self._value, part.header))},\n{cells})"

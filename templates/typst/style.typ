@@ -74,17 +74,18 @@
 
 #let solution = block(above: 1.5em, sticky: true, width: 100%, inset: (bottom: 0.4em), stroke: (bottom: 0.4pt + faint), strong[Solution])
 
-#let part(letter, worth, prompt, options: (), lines: 0, long: false, kept: false, answers) = block(
-  above: 1.2em, breakable: long, sticky: kept, width: 100%,
-  {
+// At the foot of a page, two thirds of the room for working may go, rather than the whole part.
+#let part(letter, worth, prompt, options: (), lines: 0, long: false, kept: false, answers) = {
+  let room = calc.min(lines, 20) * working-line
+  block(above: 1.2em, below: 0.95em + room * 2 / 3, breakable: long, sticky: kept, width: 100%, {
     block(sticky: true, grid(columns: (2.2em, 1fr, auto), [(#letter)], prompt, pad(left: 1em, marks(worth))))
     block(inset: (left: 2.2em), above: 0.8em, {
       if options != () { enum(numbering: "A.", spacing: 0.8em, tight: false, ..options) }
       answers
     })
-    if lines > 0 { v(calc.min(lines, 20) * working-line) }
-  },
-)
+    if lines > 0 { v(room / 3) }
+  })
+}
 
 // A cell of `none` is not asked.
 #let boxes(width: 5em, height: auto, stub: 0em, titles: (), names: (), rows) = {
@@ -96,16 +97,16 @@
     rows: (auto,) * first-row + (height,),
     align: (_, y) => center + if y < first-row { bottom } else { horizon },
     stroke: (x, y) => if x >= first-column and y >= first-row { 0.5pt },
-    inset: (_, y) => if y < first-row { (x: 2pt, bottom: 4pt) } else if height == auto { (x: 3pt, y: 8.5pt) } else { 0pt },
+    inset: (_, y) => if y < first-row { (x: 2pt, bottom: 4pt) } else if height == auto { (x: 3pt, y: 7pt) } else { 0pt },
     ..if titles != () { (table.header(..([],) * first-column, ..titles.map(text.with(small))),) },
     ..for (index, row) in rows.enumerate() {
       if names != () { (name(names.at(index)),) }
-      row.map(cell => if cell == none { table.cell(fill: luma(220))[] } else if cell != "" { cell } else if height == auto { v(0.7em) })
+      row.map(cell => if cell == none { table.cell(fill: luma(220))[] } else if cell != "" { cell } else if height == auto { v(0.95em) })
     },
   ))
 }
 
-#let data(columns: (), rows: auto, size: 1em, tall: false, sides: (), marked: (), long: false, header, ..cells) = {
+#let data(columns: (), rows: auto, size: 1em, sides: (), marked: (), long: false, header, ..cells) = {
   set text(size)
   align(center, block(breakable: long, above: 1.1em, below: 1.1em, table(
     columns: columns,
@@ -115,7 +116,7 @@
     inset: range(sides.len()).map(index => (
       // A column of known width already includes its padding.
       x: if rows != auto and sides.at(index) == center and columns.at(index) != auto { 0pt } else { 0.5em },
-      y: if rows != auto { 0pt } else if tall { 0.6em } else { 0.4em },
+      y: if rows != auto { 0pt } else { 0.4em },
     )),
     fill: if marked != () { (_, y) => if y - 1 in marked { luma(225) } },
     table.header(table.hline(stroke: 0.8pt), ..header.map(strong), table.hline(stroke: 0.4pt)),
@@ -128,6 +129,9 @@
   set text(top-edge: "bounds", bottom-edge: "bounds")
   body
 }))
+
+// Gives a tall formula its whole height, where Typst would let it reach into the next line.
+#let roomy(body) = box(inset: (y: 0.08em), { set par(leading: 0pt); body })
 
 // Shrinks what is wider than the line.
 #let fit(body) = box(layout(line => {
