@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from exgen.issuing.building import Built
     from exgen.lms.exporting import Exported
     from exgen.lms.gradebook import Upload
+    from exgen.web.collecting import SiteStatus
 
 StrPath = str | PathLike[str]
 _ONE_CORE = Runner()
@@ -109,7 +110,7 @@ def export(
 
 def grade(
     folder: StrPath,
-    responses: StrPath,
+    responses: StrPath | None = None,
     out: StrPath | None = None,
     *,
     quiz: Spec | Problem | Quiz | None = None,
@@ -119,6 +120,7 @@ def grade(
 ) -> Graded:
     """Mark a class against the key in `folder`. Results go to `out`, or to `folder/results`.
 
+    Without `responses`, it marks what the build's site collected.
     An edited `quiz` gives new marking rules, which later runs keep.
     """
     from dataclasses import replace
@@ -128,6 +130,10 @@ def grade(
     from exgen.issuing.key import build_folder, load_key
 
     key = load_key(Path(folder))
+    if responses is None:
+        from exgen.web.store import store_path
+
+        responses = store_path(Path(folder))
     handed_in = _read_responses(Path(responses), key)
     if quiz is None:
         rules = regrading.rules_in_force(key, Path(folder))
@@ -175,6 +181,10 @@ def _read_responses(path: Path, key: Key) -> Responses:
     from exgen.classroom.answer_files import read_answer_files
     from exgen.classroom.responses import read_responses
 
+    if path.suffix == ".sqlite3":
+        from exgen.web.collecting import read_site
+
+        return read_site(path, key)
     if key.exported:
         from exgen.lms.downloads import read_download
 
@@ -182,6 +192,32 @@ def _read_responses(path: Path, key: Key) -> Responses:
     if path.is_dir():
         return read_answer_files(path, key)
     return read_responses(path, key)
+
+
+def serve(
+    *sources: StrPath,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    ready: Callable[[str, str], None] = print,
+) -> None:
+    """Serve a build, or practice on specs or the bank, until interrupted. `ready` is given the
+    site's address and description. A script needs the `if __name__ == "__main__"` guard."""
+    from exgen.web.server import open_site, run
+
+    with open_site([Path(source) for source in sources]) as site:
+        run(site, host, port, lambda address: ready(address, site.description))
+
+
+def release(
+    folder: StrPath, action: str = "release", *, results: StrPath | None = None
+) -> SiteStatus:
+    """Show students their graded marks on the build's site; or `close`, `open`, `withdraw`, or
+    only report its `status`."""
+    from exgen.issuing.key import build_folder
+    from exgen.web.collecting import change_site
+
+    graded = build_folder(Path(folder)) / "results" if results is None else Path(results)
+    return change_site(Path(folder), action, graded)
 
 
 def demo(out: StrPath = "exgen-demo", *, runner: Runner = _ONE_CORE) -> Graded:

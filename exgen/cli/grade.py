@@ -19,7 +19,7 @@ _OBJECTS_PER_COLLECTION = 100_000
 
 @click.command("grade")
 @click.argument("folder", metavar="DIR", type=PATH)
-@click.argument("responses", type=PATH)
+@click.argument("responses", type=PATH, required=False)
 @click.option("--out", type=PATH, help="The folder to write. Default: DIR/results.")
 @click.option("--quiz", metavar="EDITED", help="Regrade by this quiz's marking rules from now on.")
 @click.option(
@@ -31,7 +31,7 @@ _OBJECTS_PER_COLLECTION = 100_000
 @json_option
 def command(
     folder: Path,
-    responses: Path,
+    responses: Path | None,
     out: Path | None,
     quiz: str | None,
     attempts: str | None,
@@ -41,7 +41,8 @@ def command(
     """Mark a class, and write marks, feedback pages and a report.
 
     DIR is the folder that `exgen build` or `exgen export` wrote. RESPONSES is a CSV or Excel
-    file, or a folder with one answer file for each student.
+    file, or a folder with one answer file for each student. Without it, the answers that
+    `exgen serve DIR` collected are marked.
     """
     from exgen.api import grade
 

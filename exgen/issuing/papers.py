@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from exgen.document import Block, Handout, Heading, Inline, Items, Paper, Paragraph, Strong
+from exgen.document import Block, Code, Handout, Heading, Inline, Items, Paper, Paragraph, Strong
 from exgen.issuing.key import Sheet
+from exgen.practice.codes import check_code
 from exgen.render.writer import with_minus
 from exgen.spec import Quiz
 from exgen.variants import Variant, question_text
@@ -25,6 +26,8 @@ def paper(quiz: Quiz, sheet: Sheet, variants: Sequence[Variant], *, solved: bool
         section = section_of[record["problem"]]
         if section is not current and section.title:
             question = replace(question, section=(Heading(section.title), *section.instructions))
+        if quiz.spec.mode == "practice" and not solved:
+            question = replace(question, footnote=_self_check(variant))
         current = section
         questions.append(question)
     return Paper(
@@ -39,6 +42,11 @@ def paper(quiz: Quiz, sheet: Sheet, variants: Sequence[Variant], *, solved: bool
         instructions=() if solved else quiz.instructions,
         formula_sheet=formula_sheet(variants) if quiz.spec.formula_sheet and not solved else (),
     )
+
+
+def _self_check(variant: Variant) -> Inline:
+    advice = " this sheet's file, or this check code: "
+    return "To check your work, give ", Code("exgen practice"), advice, Code(check_code(variant))
 
 
 def printed_answers(variants: Sequence[Variant]) -> dict[str, str]:

@@ -14,15 +14,13 @@ from exgen.spec.rules import RuleSpec
 from exgen.variants import Variant
 
 START = "EXG1"
-_END = "END"
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
 _LOOK_ALIKES = str.maketrans("018", "OIB")
 _GROUP = 7
 _CARRIED = ("kind", "ask", *RuleSpec.model_fields)
-_HEADINGS = ("features", "outcome")
-_ON_SHEET = re.compile(rf"{START}\s.*?\s{_END}\b", re.DOTALL)
+HEADINGS = ("features", "outcome")
 _PRINTED_GROUP = re.compile(rf"\b[A-Z2-7]{{{_GROUP + 1}}}\b")
-# Words that compression may refer to. Printed codes depend on every byte: a change needs a new START.
+# Words for compression to refer to. Printed codes rest on every byte: a change needs a new START.
 _COMMON = (
     b'"choices":{"cells":["right":false,"mistake":null,"feedback":"statements":[{"statement":"'
     b'","reason":"","true":true"variables":{"steps":{"expression":"prompt":"mistakes":{"step":"'
@@ -44,7 +42,7 @@ def check_code(variant: Variant) -> str:
     letters = b32encode(_checksum(packed) + packed).decode().rstrip("=")
     letters += "A" * (-len(letters) % _GROUP)
     groups = (letters[at : at + _GROUP] for at in range(0, len(letters), _GROUP))
-    return " ".join((START, *(g + _check_letter(n, g) for n, g in enumerate(groups)), _END))
+    return " ".join((START, *(g + _check_letter(n, g) for n, g in enumerate(groups))))
 
 
 def _spec(variant: Variant) -> dict[str, Any]:
@@ -55,7 +53,7 @@ def _spec(variant: Variant) -> dict[str, Any]:
     settings |= {**(problem.raw.get("settings") or {}), **problem.picks[variant.option]}
     fields = type(variant.data).model_fields
     # The sheet has the column headings, and the code is shorter without them.
-    headings = {key for key in _HEADINGS if key in fields and not fields[key].is_required()}
+    headings = {key for key in HEADINGS if key in fields and not fields[key].is_required()}
     data = variant.data.model_dump(mode="json", exclude_none=True, by_alias=True, exclude=headings)
     spec = {key: problem.raw[key] for key in _CARRIED if key in problem.raw}
     spec |= {"settings": settings, "data": data, "working_decimals": variant.working_decimals}
@@ -79,7 +77,7 @@ def is_code(text: str) -> bool:
 def read_code(code: str) -> Variant:
     groups = code.upper().replace("-", " ").split()[1:]
     letters = ""
-    for place, typed in enumerate(groups[:-1] if groups[-1:] == [_END] else groups):
+    for place, typed in enumerate(groups):
         group = typed.translate(_LOOK_ALIKES)
         if not _PRINTED_GROUP.fullmatch(group) or group[-1] != _check_letter(place, group[:-1]):
             cause = f"group {place + 1} of the check code, `{typed[:20]}`, is mistyped or misplaced"
@@ -94,7 +92,7 @@ def read_code(code: str) -> Variant:
     except (zlib.error, ValueError, RecursionError):
         spec = None
     if not isinstance(spec, dict):
-        raise InputError("the check code is incomplete or mistyped", f"give all of it, to {_END}")
+        raise InputError("the check code is incomplete or mistyped", "give every group of it")
     choices = spec.pop("options", {})
     record = {"working_decimals": spec["working_decimals"], "choices": choices}
     return Variant.from_record(load_problem(spec), record)
@@ -104,13 +102,14 @@ def codes_on_sheet(path: Path) -> list[str]:
     """The check codes in a sheet's file, in the order of its questions."""
     content = read_bytes(path, 50 * MEGABYTE)
     text = _pdf_text(content, path) if content.startswith(b"%PDF") else decode(content, path)
-    if not (found := _ON_SHEET.findall(text)):
+    if not (found := re.split(rf"\b{START}\s", text)[1:]):
         raise InputError("this sheet has no check codes", "only practice sheets have them", path)
     return [" ".join((START, *_groups_in(printed))) for printed in found]
 
 
 def _groups_in(printed: str) -> list[str]:
-    """A page may break inside a code, which puts its footer and header among the groups."""
+    """A page may break inside a code, which puts its footer and header among the groups.
+    A stray group after its end does no harm."""
     groups: list[str] = []
     for group in _PRINTED_GROUP.findall(printed):
         if group[-1] == _check_letter(len(groups), group[:-1]):

@@ -102,10 +102,10 @@ def _quizzes(path: Path) -> Iterator[tuple[str, str, Quiz]]:
         return
     files = sorted(file for pattern in ("*.y*ml", "*/*.y*ml") for file in path.glob(pattern))
     found = [
-        (file.stem, "" if file.parent == path else file.parent.name, quiz)
+        (file.stem, "" if file.parent == path else file.parent.name, offered)
         for file in files
         if not any(part.startswith(".") for part in file.relative_to(path).parts)
-        and (quiz := _unless_assessed(file))
+        and (offered := _unless_assessed(file))
     ]
     if not found:
         remedy = "name a folder that `exgen build` wrote, or one of problem files"

@@ -6,10 +6,12 @@ from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
+from pydantic.json_schema import GenerateJsonSchema
 
 from exgen.errors import InputError, Unreadable
 from exgen.exact import Real, plain
 from exgen.method import Options
+from exgen.practice.codes import HEADINGS
 from exgen.reading import read_number
 from exgen.spec import Problem, load_problem
 from exgen.spec.soundness import trial_data
@@ -49,6 +51,13 @@ class Entry(NamedTuple):
         return f"{self.section}.{self.key}".lstrip(".")
 
     @property
+    def is_usual(self) -> bool:
+        """Whether to show it at first. Names and orders can be left to their defaults."""
+        return self.required or (
+            bool(self.example) and "Default" not in self.help and self.key not in HEADINGS
+        )
+
+    @property
     def label(self) -> str:
         return self.key.replace("_", " ").capitalize() if self.key[2:] else self.key
 
@@ -76,7 +85,7 @@ def form_for(problem: Problem) -> Form:
     data, settings = example["data"], example["settings"]
     known = _fields(problem.kind.data, "data")
     entries = [
-        entry._replace(example=_written(data.get(key)))
+        entry._replace(example=_example(entry, data.get(key)))
         for key in {**known, **data}
         if (entry := known[key] if key in known else _variable(key, data[key]))
     ]
@@ -91,10 +100,17 @@ def form_for(problem: Problem) -> Form:
     return Form(fixed.get("title", problem.kind.title), (*entries, places), fixed)
 
 
+class _WithoutDefaults(GenerateJsonSchema):
+    """A default may be a fraction, which JSON cannot hold."""
+
+    def default_schema(self, schema: Any) -> dict[str, Any]:
+        return self.generate_inner(schema["schema"])
+
+
 @cache
 def _fields(model: type[BaseModel], section: str) -> dict[str, Entry | None]:
     """None for a field that cannot be typed as rows."""
-    schema = model.model_json_schema()
+    schema = model.model_json_schema(schema_generator=_WithoutDefaults)
     fields: dict[str, Entry | None] = {}
     for key, field in schema.get("properties", {}).items():
         entry = _entry(Entry(section, key, "value"), field, schema.get("$defs", {}))
@@ -143,6 +159,11 @@ def _variable(key: str, example: Any) -> Entry:
         depth, example = depth + 1, example[0]
     shapes: tuple[Shape, ...] = "value", "list", "table"
     return Entry("data", key, shapes[depth], numeric=not isinstance(example, str), required=True)
+
+
+def _example(entry: Entry, value: Any) -> str:
+    needs_brackets = entry.shape == "text_or_list" and isinstance(value, list) and not entry.numeric
+    return f"[{_written(value)}]" if needs_brackets else _written(value)
 
 
 def _written(value: Any) -> str:

@@ -31,7 +31,7 @@ _HEADERS = {
 _ERRORS = {
     403: "This form came from another site, so it was not accepted.",
     404: "There is no such page.",
-    413: f"That is too much text: a box takes {LONGEST_ANSWER:,} characters. Go back and shorten it.",
+    413: f"A box takes up to {LONGEST_ANSWER:,} characters. Go back and shorten the text.",
     500: "The fault is the site's, not yours. Go back and try again, or tell your instructor.",
 }
 _STYLE_SECONDS = 600

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from flask import Flask
-from waitress import create_server
+from waitress.server import create_server
 
 from exgen.errors import InputError
 from exgen.issuing.key import find_key

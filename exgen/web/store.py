@@ -28,18 +28,18 @@ CREATE INDEX IF NOT EXISTS submissions_by_sheet ON submissions (sheet);
 CREATE TABLE IF NOT EXISTS marks (sheet TEXT PRIMARY KEY, status TEXT NOT NULL, page TEXT);
 """
 _SUBMISSIONS = "SELECT sheet, student, time, answers, receipt, from_draft FROM submissions"
-_DRAFTS = "SELECT sheet, student, time, answers FROM drafts"
+_DRAFTS = "SELECT sheet, student, time, answers, 0, 0 FROM drafts"
 
 
 class Stored(NamedTuple):
-    """A submission or, without a receipt, a draft."""
+    """A submission or, with receipt 0, a draft."""
 
     sheet: str
     student: str
     time: float
     answers: dict[str, str]
-    receipt: int = 0
-    from_draft: bool = False
+    receipt: int
+    from_draft: bool
     """It was a draft when the site closed, and the student had submitted nothing."""
 
 
@@ -103,7 +103,7 @@ class Store:
     def _stored(self, query: str, *values: str) -> list[Stored]:
         with self._lock:
             rows = self._db.execute(query, values).fetchall()
-        return [Stored(*row[:3], json.loads(row[3]), *row[4:]) for row in rows]
+        return [Stored._make((*row[:3], json.loads(row[3]), *row[4:])) for row in rows]
 
     def secret(self) -> str:
         """Signs the cookies. It is kept, so a restart signs nobody out."""
