@@ -1,7 +1,6 @@
 """Made-up quizzes and classes to time."""
 
 import csv
-import json
 import random
 import re
 from bisect import bisect_left
@@ -9,14 +8,35 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from exgen.issuing.dealing import deal
+from exgen.issuing.key import Key, Sheet, save_key
+from exgen.issuing.papers import answer_columns, printed_answers
+from exgen.issuing.roster import numbered
+from exgen.parallel import Runner
+from exgen.reading.tables import write_csv
+from exgen.spec import Quiz, Spec, load_quiz
+
 _WRONG_SHARE = 0.2
+_SECONDS_A_SHEET = 0.003
 _BY_ROW = ("rows", "labels", "targets", "actual", "predicted", "values")
 
 
-def write_quiz(path: Path, problems: Sequence[Path]) -> Path:
-    quiz = {"title": "Benchmark", "problems": list(map(str, problems))}
-    path.write_text(json.dumps(quiz), encoding="utf-8")  # JSON is YAML
-    return path
+def issue(problems: Sequence[Spec], students: int, out: Path, runner: Runner) -> None:
+    """The key and answers.csv of a build, without its sheets, which would take far longer."""
+    quiz = load_quiz({"problems": problems})
+    key = deal(Key(quiz, "1", ()), numbered(students), runner)
+    save_key(key, out)
+    answers = list(runner.map("Answering", _answers, quiz, key.sheets, _SECONDS_A_SHEET))
+    boxes = answer_columns(answers)
+    rows = (
+        [sheet.student.id, *(own.get(box, "") for box in boxes)]
+        for sheet, own in zip(key.sheets, answers, strict=True)
+    )
+    (out / "instructor" / "answers.csv").write_bytes(write_csv([["id", *boxes], *rows]))
+
+
+def _answers(quiz: Quiz, sheet: Sheet) -> Mapping[str, str]:
+    return printed_answers(sheet.variants(quiz))
 
 
 def has_table(solved: Mapping[str, Any]) -> bool:

@@ -16,8 +16,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
-from classes import write_quiz, write_responses
+from classes import issue, write_responses
 from measuring import EXGEN, HERE, PROBLEM, Command, Failed, duration, machine, median_seconds, run
+
+from exgen.parallel import Runner, all_cores
 
 _MOST_MEGABYTES = 500
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True)
@@ -85,7 +87,7 @@ class Bench:
         return Figure(seconds, duration(seconds))
 
     def marking(self, python: str, marker: str, form: str, *checkout: str) -> Figure:
-        count = {"decimal": 30_000, "surd": 4000}[form] // (10 if self.quick else 1)
+        count = {"decimal": 15_000, "surd": 2000}[form] // (10 if self.quick else 1)
         command = [python, HERE / "marking_rate.py", marker, form, count, *checkout]
         runs = [json.loads(run(command).output) for _ in range(self.rounds)]
         rate = statistics.median(one["rate"] for one in runs)
@@ -162,7 +164,7 @@ def stack(bench: Bench) -> Iterator[Result]:
         f"{count} sheets in one PDF, whole process",
         bench.exgen(words, bench.rounds, holds("instructor/print.pdf", count, pages)),
         "R/exams exams2pdf",
-        bench.r_exams("stack", count, bench.rounds, holds("*.pdf", count, pages)),
+        bench.r_exams("stack", count, 1, holds("*.pdf", count, pages)),
         2,
         "Only exgen has figures, answer boxes and a key file.",
     )
@@ -194,23 +196,8 @@ def grade(bench: Bench) -> Iterator[Result]:
     count = bench.size(10_000)
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        quiz = write_quiz(scratch / "quiz.yaml", [PROBLEM] * 5)
         built, responses = scratch / "built", scratch / "responses.csv"
-        run(
-            [
-                *EXGEN,
-                "build",
-                quiz,
-                "--variants",
-                count,
-                "--seed",
-                1,
-                "--format",
-                "md",
-                "--out",
-                built,
-            ]
-        )
+        issue([str(PROBLEM)] * 5, count, built, Runner(all_cores()))
         answers = write_responses(built, responses)
         for label, options in (("without", ["--no-feedback"]), ("with", [])):
             out = scratch / label
@@ -283,6 +270,8 @@ def main(jobs: tuple[str, ...], quick: bool, peer_python: str, **checkouts: str 
     if bench.r_exams_version:
         click.echo(f"R/exams {bench.r_exams_version}")
     click.echo("exgen's commands use every core, and the peers one.")
+    if not quick:
+        click.echo("R/exams's batches and grading run once. The rest are medians of 3 or 5.")
     has_failed = False
     for name in jobs or JOBS:
         try:

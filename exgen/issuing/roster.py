@@ -178,7 +178,9 @@ def _moodle_layout(table: Table) -> Layout | None:
     # Each item's heading ends alike, as in "Quiz: Week 1 (Real)" and "Course total (Real)".
     after = table.header[max([2, *emails[:1]]) :]
     endings = [found[0] for found in map(_MOODLE_ITEM, after) if found]
-    if len(set(endings)) < len(endings) or (endings and columns_where(table, _UNIX_TIME)):
+    times = columns_where(table, _UNIX_TIME)
+    starts_with_names = not any(map(_MOODLE_ITEM, table.header[:2])) and 0 not in times
+    if starts_with_names and (len(set(endings)) < len(endings) or (endings and times)):
         # By default: first name, last name, ID number, institution, department, address.
         ids = [2, 5] if 5 in emails else emails[:1]
         return _translated(table, "moodle", ids, names=[0, 1])
