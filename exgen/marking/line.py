@@ -23,6 +23,8 @@ class Standing(NamedTuple):
     """The method cannot go on from it, as from a list of too few neighbours."""
     nonsense: bool
     """It is impossible or trivial, or was itself worked from such a part."""
+    strayed: bool
+    """It, or a part that it rests on, is not all correct."""
     lone_number: Any = None
 
 
@@ -91,7 +93,7 @@ class Line:
     def has_strayed(self, part: Part) -> bool:
         steps, between = self._rests_on(part)
         carried = any(not between.isdisjoint(mistake.recipes) for mistake in self.mistakes)
-        return carried or not all(step.all_correct for step in steps)
+        return carried or any(step.strayed for step in steps)
 
     def can_follow(self, part: Part) -> bool:
         steps = self._rests_on(part)[0]
@@ -123,6 +125,9 @@ class Line:
         if self._typed != self._meant:
             given.append(self._typed)
             yield key.but(mistakes, self._typed)
+        if not self.mistakes and self.has_strayed(part):
+            # Likewise for a slip, which an unrounded calculator carries through such a cell.
+            yield key.but(mistakes, self._departures)
         if part.rests_on_rounding and (between - {part.name}) & variant.setup.plan.rounded:
             for cells in given:
                 yield key.but(mistakes, cells, variant.setup.rounders(variant.working_decimals))
@@ -149,9 +154,12 @@ class Line:
             lone = marks[0].value if size == 1 else None
         elif isinstance(typed.get(()), tuple):
             typed[()], sound, size, unusable = self._members(part, typed[()], meant.get(()))
-        if not all_correct:
-            nonsense = nonsense or any(step.nonsense for step in self._rests_on(part)[0])
-        self._steps[part.name] = Standing(sound, size, all_correct, unusable, nonsense, lone)
+        earlier = self._rests_on(part)[0]
+        nonsense = nonsense or (not all_correct and any(step.nonsense for step in earlier))
+        strayed = not all_correct or any(step.strayed for step in earlier)
+        self._steps[part.name] = Standing(
+            sound, size, all_correct, unusable, nonsense, strayed, lone
+        )
         if not unusable:
             self._typed[part.name], self._meant[part.name] = typed, (meant := typed | meant)
             stale = passed if isinstance(part.answer, Numeric) else ()
