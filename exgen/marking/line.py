@@ -100,10 +100,17 @@ class Line:
         if any(step.unusable for step in steps):
             return False
         if isinstance(part.answer, Numeric):
-            all_ones = all(s.lone_number == 1 for s in steps) and not all(s.sound for s in steps)
-            return not all_ones and not any(step.nonsense for step in steps)
+            return not _are_trivial(steps) and not any(step.nonsense for step in steps)
         half_right = 2 * sum(step.sound for step in steps) >= sum(step.size for step in steps)
         return half_right and all(2 * step.sound >= step.size for step in steps if step.size > 1)
+
+    def is_copy(self, part: Part, value: Any) -> bool:
+        """Whether a number only repeats an earlier one, in work with nothing sound in it yet."""
+        return (
+            isinstance(part.answer, Numeric)
+            and not any(step.sound for step in self._steps.values())
+            and any(value in cells.values() for cells in self._typed.values())
+        )
 
     def results(self, part: Part, *further: Mistake) -> Iterator[list[Any]]:
         """The part's cells by each way in which the student may have gone on, likeliest first."""
@@ -182,6 +189,16 @@ class Line:
             len(set(given)) != len(right) if answer.fixed_size else len(given) <= 1 < len(right)
         )
         return given, sound, max(len(given), len(right)), unusable
+
+
+def _are_trivial(steps: list[Standing]) -> bool:
+    """Whether these parts are single numbers that are all 1, or all one made-up number."""
+    if all(step.sound for step in steps):
+        return False
+    first = steps[0].lone_number
+    if first is None or any(step.lone_number != first for step in steps):
+        return False
+    return bool(first == 1) or (len(steps) > 1 and not any(step.sound for step in steps))
 
 
 def _is_nonsense(answer: Numeric, values: list[Any], wrong: list[Any], size: int) -> bool:

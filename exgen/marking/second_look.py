@@ -28,6 +28,8 @@ class SecondLook:
     def _settle(
         self, index: int, verdict: Verdict, value: Any, meant: Any, mistake: Mistake | None = None
     ) -> None:
+        if verdict != "correct" and self._line.is_copy(self._part, value):
+            return
         del self._pending[index]
         rule, mark = self._part.rule, self._marks[index]
         credit = {"follow_through": rule.follow_through, "mistake": rule.mistake_credit}

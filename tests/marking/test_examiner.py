@@ -1,5 +1,6 @@
 """Marks for what students really do: other routes, guesses, and whole answers in one box."""
 
+import pytest
 from support import variant_of
 
 from exgen.marking import mark
@@ -16,3 +17,35 @@ def test_a_slip_is_followed_through_a_cell_that_it_barely_changes():
     answers = {"squared_distances": "0; 26", "activations": "1; 0.04", "output": "4.88"}
     marks = mark(fixed("rbf_network", data, ask=ask), answers)
     assert marks.parts["output"].verdict == "follow_through"
+
+
+ERRORS = {"actual": [30, 26, 11, 22], "predicted": [26, 32, 11, 21]}  # MAE 2.75, SSE 53
+
+
+@pytest.mark.parametrize(
+    ("kind", "data", "spec"),
+    [
+        ("regression_metrics", ERRORS, {}),
+        ("similarity", {"a": [6, 1, 6], "b": [0, 6, 7]}, {"ask": ["dot_product", "similarity"]}),
+        (
+            "classifier_metrics",
+            {"classes": ["A", "B"], "matrix": [[9, 1], [3, 7]]},
+            {"settings": {"positive": "A"}},
+        ),
+    ],
+)
+def test_one_number_in_every_box_earns_nothing(kind, data, spec):
+    variant = fixed(kind, data, **spec)
+    assert mark(variant, dict.fromkeys(variant.boxes, "0.5")).score == 0
+
+
+def test_equal_made_up_sums_give_no_free_r2():
+    variant = fixed("regression_metrics", ERRORS, ask=["sse", "sst", "r2"])
+    assert mark(variant, {"sse": "7", "sst": "7", "r2": "0"}).score == 0
+
+
+def test_a_repeated_number_is_still_a_named_mistake_in_real_work():
+    answers = {"mae": "2.75", "sse": "52", "mse": "13", "rmse": "13"}
+    assert mark(fixed("regression_metrics", ERRORS), answers).parts["rmse"].mistake
+    del answers["sse"]
+    assert mark(fixed("regression_metrics", ERRORS), answers).parts["rmse"].mistake
