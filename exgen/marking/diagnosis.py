@@ -60,8 +60,8 @@ def _fit(
                 hits.setdefault(index, (value, own))
         if len(hits) == len(unexplained):
             break
-    if not hits:
-        return None
+    if all(value == 0 and own != 0 for value, own in hits.values()):
+        return None  # no hit, or a guess of 0 that merely lies near a tiny result
     plain = next(line.results(part))
     misses = sum(
         not _alike(part, mistaken[index], plain[index])

@@ -8,7 +8,7 @@ from exgen.marking.diagnosis import diagnose
 from exgen.marking.line import Line
 from exgen.marking.matching import has_form, match
 from exgen.marking.verdicts import FEEDBACK, WRONG_FORM, CellMark, Verdict
-from exgen.method import Mistake, Options
+from exgen.method import Mistake, Options, Row
 from exgen.reading import Reading
 from exgen.spec import Part
 
@@ -33,6 +33,8 @@ class SecondLook:
         del self._pending[index]
         rule, mark = self._part.rule, self._marks[index]
         credit = {"follow_through": rule.follow_through, "mistake": rule.mistake_credit}
+        if mistake and self._is_either_or():
+            credit["mistake"] = 0
         self._marks[index] = mark._replace(
             verdict=verdict,
             score=mark.max_score * credit.get(verdict, 1),
@@ -41,6 +43,12 @@ class SecondLook:
             value=value,
             meant=meant,
         )
+
+    def _is_either_or(self) -> bool:
+        """With one of two rows to name, every wrong guess looks like the mistake."""
+        answer, variant = self._part.answer, self._line.variant
+        given = variant.data, variant.settings
+        return isinstance(answer, Row) and len(self._marks) == 1 and answer.count(*given) == 2
 
     def _hand_rounding(self) -> None:
         part = self._part

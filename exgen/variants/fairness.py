@@ -115,6 +115,11 @@ def differ(part: Part, mistaken: Iterable[Any], other: Iterable[Any]) -> bool:
     return False
 
 
+def _passes_as_zero(part: Part, values: list[Any]) -> bool:
+    """Whether writing 0 in every box would look like the mistake that gives these values."""
+    return all(_is_number(part, value) and part.rule.accepts(0, value) for value in values)
+
+
 def telling(variant: Variant, mistakes: Iterable[Mistake]) -> set[Mistake]:
     """Those of the mistakes that change an asked answer, each in a way of its own."""
     signs: dict[Part, list[tuple[Mistake, list[Any]]]] = {}
@@ -125,7 +130,9 @@ def telling(variant: Variant, mistakes: Iterable[Mistake]) -> set[Mistake]:
         work = variant.key.but([mistake])
         for part in variant.setup.reach[mistake]:
             if differ(part, values := variant.values(part, work), right[part]):
-                if not part.rests_on_rounding or differ(part, values, variant.values(part, replay)):
+                if not _passes_as_zero(part, values) and (
+                    not part.rests_on_rounding or differ(part, values, variant.values(part, replay))
+                ):
                     signs.setdefault(part, []).append((mistake, values))
                 break
     return {

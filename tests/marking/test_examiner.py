@@ -1,7 +1,7 @@
 """Marks for what students really do: other routes, guesses, and whole answers in one box."""
 
 import pytest
-from support import variant_of
+from support import variant_of, variants_of
 
 from exgen.marking import mark
 
@@ -49,3 +49,18 @@ def test_a_repeated_number_is_still_a_named_mistake_in_real_work():
     assert mark(fixed("regression_metrics", ERRORS), answers).parts["rmse"].mistake
     del answers["sse"]
     assert mark(fixed("regression_metrics", ERRORS), answers).parts["rmse"].mistake
+
+
+def test_a_guess_of_zero_is_not_taken_for_a_mistake():
+    unrooted_norms_give_0_0077 = fixed("similarity", {"a": [6, 1, 6], "b": [0, 6, 7]})
+    assert mark(unrooted_norms_give_0_0077, {"similarity": "0"}).score == 0
+    assert mark(unrooted_norms_give_0_0077, {"similarity": "0.01"}).score == 0.5
+    for variant in variants_of("frost-hold-out", 12):
+        assert mark(variant, {"errors": "0; 0"}).parts["errors.2"].mistake is None
+
+
+def test_the_other_of_two_rows_earns_nothing():
+    data = {"prototypes": [[0], [10]], "rows": [[4], [4.5]]}
+    marks = mark(fixed("som", data, ask=["winner_2"]), {"winner_2": "2"})
+    assert marks.parts["winner_2"].mistake == "loser_updated"
+    assert marks.score == 0
