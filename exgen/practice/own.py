@@ -1,8 +1,9 @@
 """A student's own numbers: a form made from a kind's data model, and the variant it describes."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
+from inspect import get_annotations
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
@@ -94,7 +95,10 @@ def form_for(problem: Problem) -> Form:
         own = {**(problem.raw.get("settings") or {}), **problem.picks[0]}
         fixed |= {"settings": own, "title": problem.title, "story": problem.spec.story}
     else:
-        offered = filter(None, _fields(problem.kind.settings, "settings").values())
+        model = problem.kind.settings
+        # The kind's own settings, such as k, before those that it inherits.
+        keys = dict.fromkeys(key for base in model.__mro__ for key in get_annotations(base))
+        offered = filter(None, map(_fields(model, "settings").get, keys))
         entries += [e._replace(start=_written(settings.get(e.key))) for e in offered]
     places = Entry("", "decimals", "value", "How many places your answers have.", start="2")
     return Form(fixed.get("title", problem.kind.title), (*entries, places), fixed)
@@ -207,7 +211,7 @@ def _refusal(entry: Entry, cause: str, remedy: str) -> InputError:
 
 def _value(entry: Entry, text: str) -> Any:
     if entry.shape == "table":
-        return _rows(entry, text)
+        return _within_limits(entry, _rows(text))
     if entry.shape == "records":
         return [_record(entry, line) for line in text.splitlines() if line.strip()]
     if entry.shape in ("choice", "value"):
@@ -247,11 +251,14 @@ def _cells(line: str) -> list[str]:
     return line.split()
 
 
-def _rows(entry: Entry, text: str) -> list[list[str]]:
+def _rows(text: str) -> list[list[str]]:
     if re.fullmatch(r"\[\s*[(\[].*[)\]]\s*\]", text, re.DOTALL):
         text = text[1:-1]
-    rows = [_cells(line) for line in _BETWEEN_ROWS.split(text) if line.strip("-|:,; \t\r")]
-    if not rows or len(rows) > MOST_ROWS + 1 or max(map(len, rows)) > MOST_COLUMNS + 2:
+    return [_cells(line) for line in _BETWEEN_ROWS.split(text) if line.strip("-|:,; \t\r")]
+
+
+def _within_limits(entry: Entry, rows: list[list[str]]) -> list[list[str]]:
+    if not rows or len(rows) > MOST_ROWS or max(map(len, rows)) > MOST_COLUMNS:
         remedy = f"give 1 to {MOST_ROWS} rows of up to {MOST_COLUMNS} numbers"
         raise _refusal(entry, "the table is too large or empty", remedy)
     return rows
@@ -259,7 +266,7 @@ def _rows(entry: Entry, text: str) -> list[list[str]]:
 
 def _numeric_table(entry: Entry, texts: Mapping[Entry, str]) -> dict[str, Any]:
     """The table's numbers. A pasted heading row and a column of classes fill fields left empty."""
-    rows = _rows(entry, texts[entry])
+    rows = _rows(texts[entry])
     heading = rows.pop(0) if rows[1:] and not any(map(_as_number, rows[0])) else []
     empty = [e.key for e, text in texts.items() if not text and e.shape == "list"]
     found: dict[str, Any] = {}
@@ -271,13 +278,10 @@ def _numeric_table(entry: Entry, texts: Mapping[Entry, str]) -> dict[str, Any]:
     classes = "labels" if entry.key == "rows" else f"{entry.key.removesuffix('s')}_labels"
     if is_words(-1) and classes in empty:
         found[classes], last = [row[-1] for row in rows], -1
-    if "features" in empty and len(heading) == len(rows[0]):
+    if "features" in empty and heading and len(heading) == len(rows[0]):
         found["features"] = heading[first:last]
-    return found | {entry.key: [_numbers(entry, row[first:last]) for row in rows]}
-
-
-def _numbers(entry: Entry, cells: Sequence[str]) -> list[str]:
-    return [_number(entry, cell) for cell in cells]
+    rows = _within_limits(entry, [row[first:last] for row in rows])
+    return found | {entry.key: [[_number(entry, cell) for cell in row] for row in rows]}
 
 
 def _as_number(text: str) -> str | None:

@@ -1,12 +1,14 @@
 """The instructor's side of a served build: reading its submissions, closing it, releasing marks."""
 
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
 from exgen.classroom.submissions import Responses, Skipped, Submission
 from exgen.errors import InputError
-from exgen.files import MEGABYTE, file_stem, read_bytes
+from exgen.files import MEGABYTE, read_bytes
 from exgen.issuing import Key, Student, load_key
+from exgen.reading.tables import read_table, unguard
 from exgen.web.store import Released, Store, opened, sheet_tag, store_path
 
 
@@ -37,15 +39,17 @@ def servable_key(folder: Path) -> Key:
 
 
 def read_site(path: Path, key: Key) -> Responses:
+    remedy = "name a file of responses, or collect answers with `exgen serve`"
+    empty = InputError("no site has stored answers for this build", remedy, path)
     if not path.is_file():
-        remedy = "name a file of responses, or collect answers with `exgen serve`"
-        raise InputError("no site has stored answers for this build", remedy, path)
-    tags = set(map(sheet_tag, key.sheets))
+        raise empty
     with opened(path) as store:
         stored, drafts = store.for_grading()
-        notes = ["The site is still open: `exgen release DIR --close` closes it."] * (
-            not store.is_closed and key.quiz.spec.mode == "assessed"
-        )
+        is_open = not store.is_closed and key.quiz.spec.mode == "assessed"
+    if not (stored or drafts):
+        raise empty
+    tags = set(map(sheet_tag, key.sheets))
+    notes = ["The site is still open: `exgen release DIR --close` closes it."] * is_open
     submissions, skipped = [], []
     for row in stored:
         place = f"{path.name}:{row.receipt}"
@@ -89,8 +93,6 @@ def change_site(folder: Path, action: str, results: Path) -> SiteStatus:
 
 def _release(store: Store, key: Key, results: Path) -> None:
     """Publishes the very pages that `grade` wrote, so corrections and regrades are in them."""
-    from exgen.reading.tables import read_table, unguard
-
     listing = results / "marks.csv"
     if not listing.is_file():
         raise InputError("there are no marks here yet", "run `exgen grade` first", results)
@@ -100,9 +102,10 @@ def _release(store: Store, key: Key, results: Path) -> None:
     if stranger := next(iter(statuses.keys() - {s.student.id for s in key.sheets}), None):
         cause = f"these marks are for another build: it has no student `{stranger}`"
         raise InputError(cause, "run `exgen grade` again", listing)
-    marks, taken = {}, set[str]()
+    _require_unedited(results)
+    marks = {}
     for sheet in key.sheets:
-        page = results / "feedback" / f"{file_stem(sheet.student.id, taken)}.html"
+        page = results / "feedback" / f"{sheet.stem}.html"
         status = statuses.get(sheet.student.id, "absent")
         if status == "marked" and not page.is_file():
             raise InputError("is missing", "run `exgen grade` again, without --no-feedback", page)
@@ -116,6 +119,15 @@ def _release(store: Store, key: Key, results: Path) -> None:
         return InputError(cause, "run `exgen release DIR --close`, then `exgen grade DIR`", listing)
 
     store.release(marks, listing.stat().st_mtime, refusal)
+
+
+def _require_unedited(results: Path) -> None:
+    """`grade` writes the pages last, so a later change to the marks is not in them."""
+    written = max((page.stat().st_mtime for page in results.glob("feedback/*.html")), default=inf)
+    for path in (results / "review.csv", results / "marks.csv"):
+        if path.is_file() and path.stat().st_mtime > written:
+            remedy = "make corrections in review.csv, then run `exgen grade` again"
+            raise InputError("was changed after grading", remedy, path)
 
 
 def _status(store: Store, key: Key) -> SiteStatus:

@@ -44,6 +44,7 @@ def sheet_app(gate: Gate, store: Store) -> Flask:
     # Cookies ignore ports, so two quizzes on one machine need two names.
     app.config["SESSION_COOKIE_NAME"] = f"exgen_{sha256(secret.encode()).hexdigest()[:8]}"
     app.before_request(gate.refresh)
+    app.before_request(store.refresh)
     site = _Site(gate, store)
     app.add_url_rule("/", "home", site.home)
     app.add_url_rule("/", "answer", site.answer, methods=["POST"])

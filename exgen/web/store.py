@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import sha256
+from os.path import samestat
 from pathlib import Path
 from time import time
 from typing import NamedTuple
@@ -67,14 +68,25 @@ class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = threading.RLock()
+        self._connect()
+
+    def _connect(self) -> None:
         try:
             self._db = sqlite3.connect(
-                path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
+                self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
             self._db.executescript(f"PRAGMA journal_mode=WAL; PRAGMA fullfsync=ON; {_SCHEMA}")
         except sqlite3.DatabaseError as error:
             remedy = "check that its folder can be written, or restore it from a backup"
-            raise InputError(f"cannot be opened ({error})", remedy, path) from None
+            raise InputError(f"cannot be opened ({error})", remedy, self.path) from None
+        self._file = self.path.stat()
+
+    def refresh(self) -> None:
+        """If the folder was deleted and built again, nothing may go into the deleted file."""
+        with self._lock:
+            if not (self.path.exists() and samestat(self.path.stat(), self._file)):
+                self._db.close()
+                self._connect()
 
     def disconnect(self) -> None:
         with self._lock:

@@ -1,0 +1,50 @@
+import pytest
+from support import variant_of
+from web.serving import build
+
+import exgen
+from exgen.practice.codes import START, check_code, codes_on_sheet, read_code
+from exgen.practice.library import bank_library
+
+FORMATS = ("pdf", "html", "md", "tex")
+PRINTED = "EXG1 IQNYHOYS 44Y5CKFV HLSHWAK5 BNQUGHCE DUCMKAU7 JX2EY4IF ZBEAAAAW"
+
+
+def test_a_code_marks_as_its_problem_does():
+    for exercise in bank_library().exercises.values():
+        variant = exercise.variant(3)
+        restored = read_code(check_code(variant))
+        key = variant.printed_key()
+        for answers in (key, {**key, variant.boxes[0]: "2"}):
+            expected = exgen.check(variant, answers).to_json()
+            assert exgen.check(restored, answers).to_json() == expected, exercise.name
+
+
+def test_a_code_printed_by_an_earlier_version_still_reads():
+    assert read_code(PRINTED.lower().replace("o", "0")).printed_key() == {"distance": "5"}
+
+
+def test_a_slip_is_located():
+    groups = check_code(variant_of({"kind": "knn_classification"})).split()
+    for place in range(1, len(groups)):
+        slip = groups[place][:3] + ("A" if groups[place][3] != "A" else "B") + groups[place][4:]
+        with pytest.raises(exgen.InputError, match=f"group {place} "):
+            read_code(" ".join([*groups[:place], slip, *groups[place + 1 :]]))
+        with pytest.raises(exgen.InputError, match="incomplete"):
+            read_code(" ".join(groups[:place]))
+
+
+def test_a_practice_sheet_carries_its_questions_in_every_format(tmp_path):
+    key = build(tmp_path, 1, "practice", FORMATS)
+    issued = [variant.printed_key() for variant in key.sheets[0].variants(key.quiz)]
+    for suffix in FORMATS:
+        codes = codes_on_sheet(tmp_path / "students" / f"1.{suffix}")
+        assert [read_code(code).printed_key() for code in codes] == issued
+
+
+def test_an_assessed_sheet_carries_none(tmp_path):
+    build(tmp_path, 1)
+    sheet = tmp_path / "students" / "1.md"
+    assert START not in sheet.read_text(encoding="utf-8")
+    with pytest.raises(exgen.InputError, match="no check codes"):
+        codes_on_sheet(sheet)

@@ -1,0 +1,41 @@
+"""A built quiz and a real server for it, for the site's tests."""
+
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import exgen
+
+PROBLEMS = [
+    {"kind": "knn_classification", "ask": ["distances", "neighbours", "votes", "label"]},
+    {"kind": "choice", "settings": {"right": "several"}},
+    {"kind": "distance", "choices": 4},
+    {"kind": "distance_matrix"},
+    {"kind": "metric_axioms"},
+]
+
+
+def build(folder, students=3, mode="assessed", formats=("md",)):
+    quiz = {"title": "Week 3 <quiz>", "mode": mode, "problems": PROBLEMS}
+    return exgen.build(quiz, folder, variants=students, seed=5, formats=formats).key
+
+
+def right_answers(key, sheet):
+    return {
+        f"Q{number}.{box}": text
+        for number, variant in enumerate(sheet.variants(key.quiz), 1)
+        for box, text in variant.printed_key().items()
+    }
+
+
+@contextmanager
+def server(*arguments, port=0):
+    """The address and process of `exgen serve`."""
+    command = [sys.executable, "-m", "exgen", "serve", *map(str, arguments), "--port", str(port)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
+        try:
+            said = process.stdout.readline() + process.stdout.readline()
+            yield re.search(r"http://\S+", said)[0], process
+        finally:
+            process.terminate()

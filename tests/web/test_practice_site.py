@@ -1,0 +1,98 @@
+import re
+
+import pytest
+
+import exgen
+from exgen.kinds import kind_names
+from exgen.practice.library import bank_library
+from exgen.practice.own import form_for
+from exgen.web.server import open_site
+from exgen.web.worker import Worker
+from exgen.web.worksheet import Attempt
+
+TISSUES = "/problem/tissue-quality-lecture/1"
+RIGHT = {
+    **{f"Q1.distances.{n}": text for n, text in enumerate(["4", "5", "3", "√13"], 1)},
+    "Q1.neighbours": "1 3 4",
+    "Q1.label": "good",
+}
+OWN = "/own/kind/knn_classification/work"
+NUMBERS = {"data.rows": "7 7 Bad\n7 4 Bad\n3 4 Good\n1 4 Good", "data.query": "3, 7"}
+
+
+def test_every_kind_can_be_answered_in_its_form(bank_app):
+    by_kind = {exercise.kind: exercise for exercise in bank_library().exercises.values()}
+    for exercise in by_kind.values():
+        client, path = bank_app.test_client(), f"/problem/{exercise.name}/2"
+        page = client.get(path).text
+        form = {}
+        for box, text in exercise.variant(2).printed_key().items():
+            ticks = re.findall(rf'type="\w+" name="Q1\.{re.escape(box)}" value="(.+?)"', page)
+            assert set(text.split(", ")) <= set(ticks) if ticks else f'name="Q1.{box}"' in page
+            form[f"Q1.{box}"] = text.split(", ") if ticks else text
+        assert "All correct" in client.post(path, data=form).text, exercise.name
+
+
+def test_help_comes_only_on_request(bank_app):
+    client = bank_app.test_client()
+    squares = {f"Q1.distances.{n}": d for n, d in enumerate((16, 25, 9, 13), 1)}
+    checked = client.post(TISSUES, data=squares).text
+    hinted = client.post(TISSUES, data={"do": "hint:Q1.distances"}).text
+    assert "You left out the square root" in checked and "<h3>Hint" in hinted
+    assert not any("3.61" in page for page in (client.get(TISSUES).text, checked, hinted))
+    step = client.post(TISSUES, data={"do": "step:Q1.distances"}).text
+    assert "3.61" in step and "Rank the rows" not in step
+    assert "Rank the rows" in client.post(TISSUES, data={"do": "solution:Q1"}).text
+
+
+def test_a_preview_without_scripts_marks_nothing(bank_app):
+    page = bank_app.test_client().post(TISSUES, data={**RIGHT, "do": "preview"}).text
+    assert "√13 ≈ 3.61" in page and "Correct" not in page
+
+
+def test_progress_tells_solving_from_looking(bank_app):
+    client = bank_app.test_client()
+    client.post(TISSUES, data={**RIGHT, "shown": "solution:Q1"})
+    assert "Solved with help" in client.get("/topic/neighbours").text
+    client.post(TISSUES, data=RIGHT)
+    assert re.search(r">1 of \d+ solved<", client.get("/").text)
+
+
+def test_fresh_variants_have_links_that_last(bank_app):
+    client = bank_app.test_client()
+    links = {client.get("/problem/fruit-sorter").location for _ in range(3)}
+    assert len(links) > 1
+    link = links.pop()
+    assert client.get(link).text == bank_app.test_client().get(link).text
+
+
+def test_own_numbers_are_checked(bank_app):
+    client = bank_app.test_client()
+    page = client.post(OWN, query_string=NUMBERS, data=RIGHT).text
+    assert page.count("</span> Correct") == len(RIGHT)
+    refused = client.get(OWN, query_string={**NUMBERS, "data.query": "3, seven"})
+    assert refused.status_code == 422 and "“seven” is not" in refused.text
+    assert "3 4 Good" in refused.text
+
+
+def test_every_kind_with_numbers_has_a_form(bank_app):
+    client = bank_app.test_client()
+    links = re.findall(r'href="(/own/kind/\w+)"', client.get("/own").text)
+    assert set(kind_names()) - {link.rpartition("/")[2] for link in links} == {"choice", "formula"}
+    assert {client.get(link).status_code for link in links} == {200}
+
+
+def test_slow_work_is_stopped():
+    worker, form = Worker(seconds=0), form_for(exgen.load_problem({"kind": "knn_classification"}))
+    with pytest.raises(exgen.InputError, match="takes too long"):
+        worker.question(form, NUMBERS, Attempt())
+
+
+def test_own_specs_are_served_without_the_exam_among_them(tmp_path):
+    (tmp_path / "week 1").mkdir()
+    (tmp_path / "week 1" / "near & far.yaml").write_text("kind: distance\ntitle: Near", "utf-8")
+    (tmp_path / "exam.yaml").write_text("problems: [{kind: scaling}]", "utf-8")
+    with open_site([tmp_path]) as site:
+        client = site.app.test_client()
+        assert re.findall(r'href="/next/(.+?)"', client.get("/").text) == ["week%201"]
+        assert "<h1>Near</h1>" in client.get("/next/week 1", follow_redirects=True).text
