@@ -42,7 +42,7 @@ class Panel(NamedTuple):
             lines = sum(max(map(_lines, row, room)) for row in rows)
         else:
             lines = len(rows)
-        return lines + sum("frac" in "".join(formulas_in(row)) for row in rows) > MOST_UNBROKEN_ROWS
+        return lines + sum("frac" in maths_in(row) for row in rows) > MOST_UNBROKEN_ROWS
 
 
 def _lines(cell: Inline, room: float) -> int:
@@ -59,14 +59,13 @@ def width(content: Inline) -> float:
     return 0.6 * len(content.text) if isinstance(content, Code) else 1.12 * width(content.content)
 
 
-def formulas_in(content: Inline) -> list[str]:
+def maths_in(content: Inline) -> str:
+    """All its TeX, to search."""
     if isinstance(content, tuple):
-        return [
-            tex for piece in content if not isinstance(piece, str) for tex in formulas_in(piece)
-        ]
+        return " ".join([p.tex if isinstance(p, Math) else maths_in(p) for p in content])
     if isinstance(content, Math):
-        return [content.tex]
-    return [] if isinstance(content, str | Code) else formulas_in(content.content)
+        return content.tex
+    return "" if isinstance(content, (str, Code)) else maths_in(content.content)
 
 
 def _narrowest(content: Inline) -> float:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from string import ascii_uppercase, digits
 from typing import TYPE_CHECKING
 
 from exgen.document.tex import converter
@@ -28,11 +29,22 @@ _PAUSES = frozenset((",", r"\quad", r"\qquad"))
 _OPENERS, _CLOSERS = frozenset(("{", r"\left", r"\begin")), frozenset(("}", r"\right", r"\end"))
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
 _ANY_TOKEN = re.compile(rf"{_TOKEN.pattern}|\s+")
-_UNSEEN = re.compile(r"\\(?:left|right|math[a-z]+|text[a-z]*|operatorname|[,;!])|[{}^_ ]")
+_UNSEEN = re.compile(r"\\(?:left|right|math[a-z]+|text[a-z]*|operatorname)(?![a-z])|[{}]")
 _FRACTION = re.compile(r"\\[dt]?frac\{((?:[^{}]|\{[^{}]*\})*)\}\{((?:[^{}]|\{[^{}]*\})*)\}")
-_WIDE_SIGN = re.compile(r"\\[A-Za-z]+|[-+=<>]")
+_GLYPH = re.compile(rf"[_^][^\\]|{_TOKEN.pattern}")
+# In Computer Modern, with the space around each sign.
+_GLYPH_WIDTHS = {
+    glyph: width
+    for glyphs, width in (
+        (digits, 0.5), ("()", 0.39), ((".", "|", r"\lvert", r"\rvert", r"\,", r"\;"), 0.28),
+        (_RELATIONS, 1.34), ((*_SIGNS, r"\times"), 1.23), ((r"\sqrt",), 0.86), ("^_", 0),
+        ((f"{script}{digit}" for script in "^_" for digit in digits), 0.46),
+        (ascii_uppercase + "mw", 0.82),
+    )
+    for glyph in glyphs
+}  # fmt: skip
 _LONGEST_PIECE = 22
-_LONGEST_BAR = 44
+_LONGEST_BAR = 36
 _UNBREAKABLE = re.compile(r"\\(sqrt|d?frac)(?=\{)")
 _PLAIN_START = re.compile(r"\s*(=|\\approx)?\s*")
 
@@ -54,9 +66,9 @@ def tree(tex: str, display: bool = False) -> Element:
 def maths_width(tex: str) -> float:
     """Roughly how wide the formula prints, in ems."""
     if "frac" in tex:
-        tex = _FRACTION.sub(lambda found: max(found[1], found[2], key=len), tex)
-    narrow, signs = _WIDE_SIGN.subn("", _UNSEEN.sub("", tex))
-    return 0.47 * len(narrow) + 1.2 * signs
+        tex = _FRACTION.sub(lambda found: r"\," + max(found[1], found[2], key=len), tex)
+    glyphs = _GLYPH.findall(_UNSEEN.sub(" ", tex).replace("^ ", "^").replace("_ ", "_"))
+    return sum([_GLYPH_WIDTHS.get(glyph, 1.2 if len(glyph) > 2 else 0.52) for glyph in glyphs])
 
 
 @lru_cache(maxsize=1024)

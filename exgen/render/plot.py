@@ -55,6 +55,9 @@ class _Ink:
 
     def trace(self, through: tuple[XY, ...]) -> None:
         for (x, y), (next_x, next_y) in pairwise(through):
+            if -2 * _CELL < next_x - x < 2 * _CELL > next_y - y > -2 * _CELL:  # As in any curve.
+                self.rows[int(y / _CELL)] |= 1 << int(x / _CELL)
+                continue
             steps = int(max(abs(next_x - x), abs(next_y - y)) / (2 * _CELL)) + 1
             across, down = (next_x - x) / steps / _CELL, (next_y - y) / steps / _CELL
             for step in range(steps):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
+from itertools import chain
 
 from exgen.document import Figure
 from exgen.render.drawing import (
@@ -42,25 +43,34 @@ def wordless_svg(drawing: Drawing) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{drawing.width:.1f}" '
         f'height="{drawing.height:.1f}" stroke-width=".7" stroke-linejoin="round">'
-        f"{_shapes(shape for shape in drawing.everything() if not isinstance(shape, Label))}</svg>"
+        f"{_layer(drawing.axes, False)}{_shapes(drawing.shapes, False)}"
+        f"{_layer(drawing.legend, False)}</svg>"
     )
 
 
 @lru_cache(maxsize=1024)
-def _layer(layer: Layer) -> str:
-    return _shapes(layer.shapes)
+def _layer(layer: Layer, with_words: bool = True) -> str:
+    """Its lines of each style make one path, which is smaller and quicker to draw."""
+    paths: dict[Stroke, str] = {}
+    for shape in layer.shapes:
+        if isinstance(shape, Stroke):
+            style = shape._replace(through=())
+            paths[style] = paths.get(style, "") + _path(shape)
+    rest = (shape for shape in layer.shapes if not isinstance(shape, Stroke))
+    lines = (f'<path d="{path}"{_pen(style)}/>' for style, path in paths.items())
+    return "".join(lines) + _shapes(rest, with_words)
 
 
-def _shapes(shapes: Iterable[Shape]) -> str:
+def _shapes(shapes: Iterable[Shape], with_words: bool = True) -> str:
     written = []
     for shape in shapes:
         if isinstance(shape, Marker):
             rest = _marker(shape.outline, shape.fill)
             written.append(f'<path d="M{shape.x:.1f} {shape.y:.1f}{rest}')
-        elif isinstance(shape, Label):
+        elif isinstance(shape, Stroke):
+            written.append(f'<path d="{_path(shape)}"{_pen(shape)}/>')
+        elif with_words:
             written.append(_label(shape))
-        else:
-            written.append(_stroke(shape))
     return "".join(written)
 
 
@@ -81,14 +91,17 @@ def _marker(outline: Outline, fill: float | None) -> str:
     return f'{path}z" fill="{_colour(fill)}" stroke="#000"/>'
 
 
-@lru_cache(maxsize=1024)
-def _stroke(stroke: Stroke) -> str:
-    path = " ".join([f"{x:.1f} {y:.1f}" for x, y in stroke.through])
+def _path(stroke: Stroke) -> str:
+    points = " %.1f %.1f" * len(stroke.through) % tuple(chain.from_iterable(stroke.through))
+    return f"M{points[1:]}{'z' * stroke.closed}"
+
+
+def _pen(stroke: Stroke) -> str:
     dashes = DASHES[stroke.style]
     dashing = f' stroke-dasharray="{dashes[0]} {dashes[1]}"' if dashes else ""
     return (
-        f'<path d="M{path}{"z" * stroke.closed}" fill="{_colour(stroke.fill)}" '
-        f'stroke="{_colour(stroke.grey)}" stroke-width="{stroke.width}"{dashing}/>'
+        f' fill="{_colour(stroke.fill)}" stroke="{_colour(stroke.grey)}" '
+        f'stroke-width="{stroke.width}"{dashing}'
     )
 
 

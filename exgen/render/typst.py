@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 
 from exgen.document import Field, Grid, Inline, Items, Math, Table
-from exgen.render.drawing import Drawing, Label
+from exgen.render.drawing import Drawing, Label, Layer, Shape
 from exgen.render.fitting import (
     LINE,
     Boxes,
     Panel,
-    formulas_in,
     grid_panels,
+    maths_in,
     table_panels,
     width,
 )
@@ -24,6 +25,7 @@ _SIDES = {"l": "left", "c": "center", "r": "right"}
 _ANCHORS = {"start": ("left", 0), "middle": ("center", 0.5), "end": ("right", 1)}
 _OPERATOR = re.compile(r"[\\+=<>]|.-")
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_ARITHMETIC = re.compile(r"(?:[-+=0-9.(){} ]|\^[0-9]|\\(?:sqrt|approx|times|[lr]vert))+")
 _TALL = ("frac", r"\sum", r"\begin", r"\binom")
 
 
@@ -47,16 +49,19 @@ def _formula(tex: str, display: bool) -> str:
 def _is_predictable(cell: Inline) -> bool:
     """Whether its width is known well enough that it will not wrap."""
     if isinstance(cell, Math):
-        return len(cell.tex) < 9 and not _OPERATOR.search(cell.tex)
+        is_name = len(cell.tex) < 9 and not _OPERATOR.search(cell.tex)
+        return is_name or bool(_ARITHMETIC.fullmatch(cell.tex))
+    if isinstance(cell, tuple):
+        return all(map(_is_predictable, cell))
     return isinstance(cell, str) and cell.isascii()
 
 
 def _sizes(panel: Panel) -> str:
     """Typst lays a cell out once more for each size that it must find, so give those we know."""
     columns = list(zip(panel.table.header, *panel.table.rows, strict=True))
-    formulas = [tex for column in columns for tex in formulas_in(column)]
-    has_tall = any(sign in tex for tex in formulas for sign in _TALL)
-    has_roots = any("sqrt" in tex or "^" in tex for tex in formulas)
+    maths = maths_in((*panel.table.header, *chain.from_iterable(panel.table.rows)))
+    has_tall = any(sign in maths for sign in _TALL)
+    has_roots = "sqrt" in maths or "^" in maths
     is_roomy = 0 < sum(panel.widths) < 0.85 * LINE
     widths = [f"{share:.2%}" for share in panel.shares] or ["auto"] * len(columns)
     for index, estimate in enumerate(panel.widths if is_roomy else ()):
@@ -70,7 +75,7 @@ def _box_height(boxes: Boxes) -> str:
     """Fixed where every answer and name is sure to take one line."""
     answers = tuple(cell.answer or "" for row in boxes.grid.fields for cell in row if cell)
     fits = max(map(width, answers), default=0) < boxes.box - 0.5 and boxes.stub < 10
-    has_tall = any(sign in tex for tex in formulas_in(answers) for sign in _TALL)
+    has_tall = any(map(maths_in(answers).count, _TALL))
     return "2.2em" if fits and not has_tall else "auto"
 
 
@@ -81,6 +86,20 @@ def _label(label: Label, page_width: float) -> str:
     shown = words if label.grey else f"text(white,{words})"
     across = label.x if label.upright else label.x - edge * page_width
     return f"({across:.1f}pt,{label.y:.1f}pt,{side},{shown})"
+
+
+def _notes(shapes: Iterable[Shape], page_width: float) -> tuple[str, str]:
+    """The level labels and the upright ones, each followed by a comma."""
+    written = ["", ""]
+    for shape in shapes:
+        if isinstance(shape, Label):
+            written[shape.upright] += f"{_label(shape, page_width)},"
+    return written[0], written[1]
+
+
+@lru_cache(maxsize=1024)
+def _shared_notes(layer: Layer, page_width: float) -> tuple[str, str]:
+    return _notes(layer.shapes, page_width)
 
 
 class TypstWriter(PagedWriter):
@@ -143,11 +162,9 @@ class TypstWriter(PagedWriter):
         return f"#raw(block: true, {text})"
 
     def picture(self, drawing: Drawing, alt: str, scale: float) -> str:
-        labels = [shape for shape in drawing.everything() if isinstance(shape, Label)]
-        level, turned = (
-            _array(_label(label, drawing.width) for label in labels if label.upright == upright)
-            for upright in (False, True)
-        )
+        marks = _notes(drawing.shapes, drawing.width)
+        axes, legend = (_shared_notes(x, drawing.width) for x in (drawing.axes, drawing.legend))
+        level, turned = (f"({''.join(own)})" for own in zip(axes, marks, legend, strict=True))
         return (
             f"#picture({drawing.width:.1f}pt, {drawing.height:.1f}pt, {scale:.0%}, "
             f"{quoted(printable(alt))},\n{quoted(wordless_svg(drawing))},\n{level}, {turned})"

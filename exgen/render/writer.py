@@ -89,8 +89,9 @@ class Writer(ABC):
 
     def cell(self, content: Inline) -> str:
         """In a table or a box, where there is room for fractions at full size."""
-        if isinstance(content, Math) and r"\frac" in content.tex:
-            return self.maths(with_large_fractions(content.tex))
+        if isinstance(content, Math):
+            tex = content.tex
+            return self.maths(with_large_fractions(tex) if r"\frac" in tex else tex)
         if isinstance(content, tuple):
             return "".join([self.cell(piece) for piece in content])
         return self.inline(content)

@@ -114,8 +114,11 @@
     align: sides.map(side => side + horizon),
     stroke: none,
     inset: range(sides.len()).map(index => (
-      // A column of known width already includes its padding.
-      x: if rows != auto and sides.at(index) == center and columns.at(index) != auto { 0pt } else { 0.5em },
+      // A column of known width includes its padding, which a cell may use rather than wrap.
+      ..for side in (left, right) {
+        let is-spare = rows != auto and columns.at(index) != auto and sides.at(index) != side
+        ((repr(side)): if is-spare { 0pt } else { 0.5em })
+      },
       y: if rows != auto { 0pt } else { 0.4em },
     )),
     fill: if marked != () { (_, y) => if y - 1 in marked { luma(225) } },

@@ -1,10 +1,12 @@
 import pytest
+import typst
 from render.samples import FORMULAS, pages
 
 from exgen.document import Equation, Handout, Math, Paragraph
 from exgen.document.tex import ENVIRONMENTS, SYMBOLS, WITH_ARGUMENT, checked_tex
 from exgen.render import Renderer, html_inline, text_inline
-from exgen.render.maths import pieces
+from exgen.render.maths import maths_width, pieces, with_large_fractions
+from exgen.render.maths_typst import typst_maths
 
 STRUCTURES = (
     r"\overset{a}{=} \underset{b}{x} \stackrel{c}{\to} a \not= b \sum\limits_i \sum\nolimits_j",
@@ -77,3 +79,31 @@ def test_formulas_break_only_between_whole_terms():
 
 def test_tex_for_mathjax_is_escaped():
     assert html_inline(Math("a<b"), maths="tex") == r"\(a&lt;b\)"
+
+
+@pytest.mark.parametrize(
+    ("tex", "enlarged"),
+    [
+        (r"\frac{1}{2} = \sqrt{\frac{1}{4}}", r"\dfrac{1}{2} = \sqrt{\dfrac{1}{4}}"),
+        (r"\frac{\frac{1}{2}} {\frac{3}{4}}", r"\dfrac{\frac{1}{2}} {\frac{3}{4}}"),
+        (r"8^{\frac{1}{3}} + \frac{1}{2}", r"8^{\frac{1}{3}} + \dfrac{1}{2}"),
+        (r"\{\frac{1}{2}\}\ \text{a b}", r"\{\dfrac{1}{2}\}\ \text{a b}"),
+    ],
+)
+def test_only_outer_fractions_are_enlarged(tex, enlarged):
+    assert with_large_fractions(tex) == enlarged
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"\sqrt{(104 - 110)^2 + (92.5 - (-95))^2} = \sqrt{45} = 3\sqrt{5} \approx 6.7082",
+        r"\lvert 1 - 1.6 \rvert + \lvert 2 - 6.6 \rvert = 0.6 + 4.6 = 5.2",
+        r"1 \times 0.7 + 0.0385 \times 0.8 + 12345678901234567890 \approx 0.7359",
+    ],
+)
+def test_arithmetic_is_as_wide_as_estimated(tex):
+    """Table columns are sized by the estimate, with 0.6 em to spare."""
+    source = f"#context [#metadata(measure(${typst_maths(tex, False)}$).width / 11pt)<ems>]"
+    compiler = typst.Compiler(source.encode(), ignore_system_fonts=True)
+    assert -0.4 < maths_width(tex) - float(compiler.query("<ems>", "value", one=True)) < 1.5

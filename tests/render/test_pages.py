@@ -4,8 +4,9 @@ import pytest
 from pypdfium2 import PdfDocument
 from render.samples import awkward_paper, ink_edges, knn_paper, pages
 
-from exgen.document import Handout, Look, say
+from exgen.document import Equation, Handout, Heading, Look, Math, Table, say
 from exgen.render import FORMATS, Renderer, join_pdfs, pdf, text_blocks, text_paper
+from exgen.render.heading import heading_of
 from exgen.render.text import columns
 
 
@@ -109,3 +110,28 @@ def test_terminal_text_keeps_to_its_width():
     wide = text_blocks(awkward_paper().questions[0].body[:2], 70)
     assert max(map(columns, wide.splitlines())) <= 70
     assert all(f"Feature number {n}" in wide for n in range(18))
+
+
+def test_a_step_stays_with_its_formula_and_table(printed):
+    table = Table(
+        ("Row", "Working"), tuple((str(n), Math(rf"\frac{{{n}}}{{7}}")) for n in range(6))
+    )
+    steps = [
+        block
+        for n in range(14)
+        for block in (say("Filler. " * 23 * n + "End."), Heading("Step"), Equation("x=99"), table)
+    ]
+    for page in pages(printed(Handout("Solution", tuple(steps)))):
+        assert page.count("Step") == page.count("=99") == page.count("RowWorking")
+
+
+def test_a_table_of_fractions_too_tall_for_a_page_breaks(printed):
+    rows = tuple((f"Line{n}.", Math(r"\frac{\sqrt{\frac{1}{2}}}{\sqrt{3}}")) for n in range(20))
+    texts = pages(printed(Handout("Solution", (say("Filler. " * 300), Table(("A", "B"), rows)))))
+    assert "Line0." in texts[0]
+    assert "Line19." in texts[1]
+
+
+def test_a_version_is_named_once():
+    paper = replace(knn_paper(), student_name="", student_id="B", sheet_code="Version B")
+    assert heading_of(paper).code == "Version B"
