@@ -1,10 +1,11 @@
 """A student's own line of working: what they wrote so far, and whether it can be followed."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from exgen.exact import Special, places_of
+from exgen.exact import UNDEFINED, Special, places_of
 from exgen.marking.verdicts import CellMark
 from exgen.method import Mistake, Numeric, Path, Plan, Rows, Work, cells_at
 from exgen.spec import Part
@@ -117,6 +118,15 @@ class Line:
         paths = [cell.path for cell in self.variant.cells[part.name]]
         for work in self._works(part, further):
             yield cells_at(work.unrounded(part.name), paths)
+
+    def knock_ons(self, part: Part, written: list[Any]) -> Iterator[list[Any]]:
+        """For a part whose cells rest on one another: each, given the cells written before it."""
+        if part.step.onward and not any(isinstance(cell, Special) for cell in written):
+            for work in self._works(part, ()):
+                # Their own earlier values may lead to a division by zero.
+                with suppress(ArithmeticError):
+                    if all(work[need] is not UNDEFINED for need in part.step.onward.needs):
+                        yield work.call(part.step.onward)(written)
 
     def _works(self, part: Part, further: tuple[Mistake, ...]) -> Iterator[Work]:
         """From the exact values behind their answers or from the digits they wrote, with a

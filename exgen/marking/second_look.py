@@ -12,6 +12,8 @@ from exgen.method import Mistake, Options, Row
 from exgen.reading import Reading
 from exgen.spec import Part
 
+_CELLS_PER_FURTHER_SLIP = 10
+
 
 class SecondLook:
     """Revises `marks`, in which each of the `pending` answers, by cell, stands as wrong."""
@@ -21,7 +23,8 @@ class SecondLook:
         self._right = line.variant.right[part.name]
 
     def revise(self) -> None:
-        for attempt in (self._hand_rounding, self._follow_through, self._diagnose, self._explain):
+        excuses = self._hand_rounding, self._follow_through, self._knock_on, self._diagnose
+        for attempt in (*excuses, self._explain):
             if self._pending:
                 attempt()
 
@@ -86,6 +89,25 @@ class SecondLook:
                     # Their earlier answers were right: this is rounding, with no second margin.
                     self._settle(index, "correct", value, right)
             if not self._pending:
+                return
+
+    def _knock_on(self) -> None:
+        """Within one part. A guess strays from its own line again and again; a slip does not."""
+        part, line = self._part, self._line
+        if not part.step.onward or not line.can_follow(part):
+            return
+        written = [mark.value for mark in self._marks]
+        if len(set(written) - {None}) == 1 or any(
+            all(results[index] == written[index] for index in self._pending)
+            for mistake in line.open_mistakes(part)
+            for results in line.results(part, mistake)
+        ):
+            return  # a constant guess, or wholly a named mistake
+        for results in line.knock_ons(part, written):
+            slips = [i for i, own in enumerate(results) if written[i] not in (None, own)]
+            if len(slips) <= 1 + len(written) // _CELLS_PER_FURTHER_SLIP:
+                for index in set(self._pending).difference(slips):
+                    self._settle(index, "follow_through", written[index], results[index])
                 return
 
     def _diagnose(self) -> None:

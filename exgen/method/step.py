@@ -84,6 +84,9 @@ class Step:
     mistakes: list[Mistake] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)
     explanation: Recipe | None = None
+    onward: Recipe | None = None
+    """For a vector whose cells each rest on those before. It gives a function from the cells
+    written (None where blank) to what each should be, given the written ones before it."""
 
     def mistake(
         self,

@@ -1,7 +1,7 @@
 """Marks for what students really do: other routes, guesses, and whole answers in one box."""
 
 import pytest
-from support import variant_of, variants_of
+from support import variant_of, variants_of, verdicts
 
 from exgen.marking import mark
 
@@ -64,3 +64,14 @@ def test_the_other_of_two_rows_earns_nothing():
     marks = mark(fixed("som", data, ask=["winner_2"]), {"winner_2": "2"})
     assert marks.parts["winner_2"].mistake == "loser_updated"
     assert marks.score == 0
+
+
+@pytest.mark.parametrize("epochs", [1, 4])
+def test_a_wrong_winner_is_not_charged_again_for_those_it_changes(epochs):
+    # Rightly W1 goes to 2 and then takes 4.5 too. If W2 goes to 7 instead, it takes 4.5 and 5.
+    data = {"prototypes": [[0], [10]], "rows": [[4], [4.5], [5], [1]]}
+    variant = fixed("som", data, settings={"epochs": epochs})
+    marks = mark(variant, {"winners": "2 2 2 1 " * epochs})
+    assert marks.parts["winners.2"].verdict == "follow_through"
+    assert [cell.verdict for cell in marks.parts.values()].count("wrong") == 1
+    assert "follow_through" not in verdicts(variant, {"winners": "2 " * 4 * epochs}).values()
