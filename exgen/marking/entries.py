@@ -16,6 +16,7 @@ from exgen.reading import (
     read_rows,
     read_special,
     split_cells,
+    split_triangle,
 )
 from exgen.spec import Part
 from exgen.spec.setup import cell_name
@@ -118,18 +119,22 @@ def spread(variant: Variant, answers: Mapping[str, str]) -> dict[str, Entry]:
 def _split(variant: Variant, name: str, text: str) -> dict[str, Entry]:
     if is_blank(text):
         return {}
-    depth, cells = next(
-        (depth, inside)
-        for part, own in variant.cells.items()
+    part, depth, cells = next(
+        (part, depth, inside)
+        for part in variant.setup.parts
+        for own in [variant.cells[part.name]]
         for depth in (0, 1)
-        if (inside := [cell for cell in own if cell_name(part, cell.path[:depth]) == name])
+        if (inside := [cell for cell in own if cell_name(part.name, cell.path[:depth]) == name])
     )
     if read_special(text):
         return {cell.name: (text, None) for cell in cells}
     groups = [(key, len(list(run))) for key, run in groupby(cell.path[depth] for cell in cells)]
     shape = [size for _, size in groups] if len(cells[0].path) - depth == 2 else [len(cells)]
     try:
-        texts = split_cells(text, shape, [key for key, _ in groups if isinstance(key, str)])
+        if part.step.triangle and not depth:
+            texts = split_triangle(text, len(groups) + 1)
+        else:
+            texts = split_cells(text, shape, [key for key, _ in groups if isinstance(key, str)])
     except Unreadable as unreadable:
         return {cell.name: (text, unreadable) for cell in cells}
     return {cell.name: (piece, None) for cell, piece in zip(cells, texts, strict=True)}

@@ -75,3 +75,32 @@ def test_a_wrong_winner_is_not_charged_again_for_those_it_changes(epochs):
     assert marks.parts["winners.2"].verdict == "follow_through"
     assert [cell.verdict for cell in marks.parts.values()].count("wrong") == 1
     assert "follow_through" not in verdicts(variant, {"winners": "2 " * 4 * epochs}).values()
+
+
+LINE = {"rows": [[0], [1], [3], [7]]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1, 3, 2, 7, 6, 4",
+        "1\n3 2\n7 6 4",
+        "0; 1 0; 3 2 0; 7 6 4 0",
+        "[[0,1,3,7],[1,0,2,6],[3,2,0,4],[7,6,4,0]]",
+        "0,1,3,7,1,0,2,6,3,2,0,4,7,6,4,0",
+        "0 0 0 0; 1 0 0 0; 3 2 0 0; 7 6 4 0",
+        "0 1 3 7; 0 0 2 6; 0 0 0 4; 0 0 0 0",
+        "-, 1, 3, 7; 1, -, 2, 6; 3, 2, -, 4; 7, 6, 4, -",
+        "0 1 3 7; 0 2 6; 0 4; 0",
+        "1 3 7; 2 6; 4",
+    ],
+)
+def test_a_triangle_may_be_typed_as_any_half_or_the_whole(text):
+    assert mark(fixed("distance_matrix", LINE), {"matrix": text}).score == 1
+
+
+def test_a_whole_matrix_is_marked_on_the_triangle_asked():
+    variant = fixed("distance_matrix", LINE)
+    marks = verdicts(variant, {"matrix": "0 1 3 7; 1 0 2 6; 3 2 0 4; 7 6 5 0"})
+    assert [box for box, verdict in marks.items() if verdict != "correct"] == ["matrix.4.3"]
+    assert set(verdicts(variant, {"matrix": "1 2 3 4 5 6 7 8 9 10"}).values()) == {"unreadable"}
