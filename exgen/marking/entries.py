@@ -1,6 +1,6 @@
 """From what a student typed to a value in each answer box. No answer is looked at here."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from string import ascii_uppercase
 from typing import Any
@@ -134,7 +134,21 @@ def _split(variant: Variant, name: str, text: str) -> dict[str, Entry]:
         if part.step.triangle and not depth:
             texts = split_triangle(text, len(groups) + 1)
         else:
-            texts = split_cells(text, shape, [key for key, _ in groups if isinstance(key, str)])
+            headings = part.step.over[depth].labels(variant.data, variant.settings)
+            texts = _split_named(text, shape, headings, isinstance(groups[0][0], str))
     except Unreadable as unreadable:
         return {cell.name: (text, unreadable) for cell in cells}
     return {cell.name: (piece, None) for cell, piece in zip(cells, texts, strict=True)}
+
+
+def _split_named(text: str, shape: list[int], headings: Sequence[Any], keyed: bool) -> list[str]:
+    """Classes name their cells first of all; other plain headings, if nothing else makes sense."""
+    if keyed:
+        return split_cells(text, shape, headings)
+    try:
+        return split_cells(text, shape)
+    except Unreadable:
+        count = shape[0] if len(shape) == 1 else len(shape)
+        if len(headings) != count or not all(isinstance(name, str) for name in headings):
+            raise
+        return split_cells(text, shape, headings)

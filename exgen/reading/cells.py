@@ -27,6 +27,8 @@ _ANY_COMMA = re.compile(r"[(\[{]|[)\]}]|(, and |,| and )")
 _BRACKET = re.compile(r"[(\[{]|[)\]}]")
 _CONSTRUCTOR = re.compile(r"^(?:(?:np\.)?array|c)(?=\()")
 _TRANSPOSED = re.compile(r"(?<=[)\]])(?:\^[({]?(?:T|\\top)[)}]?|')$")
+_BESIDE_QUERY = re.compile(r"(?<=\()Q, ?|, ?Q(?=\))")
+_BIT_PAIRS = ["11", "10", "01", "00"]
 _LABELLED = [
     re.compile(r"(?P<name>.{1,80}?) ?(?:[:=≈]|->) ?(?P<value>.*)"),
     re.compile(r"(?P<name>\D{1,80}?) ?(?P<value>\(.*|(?<= )[-+]?[\d.].*)"),
@@ -160,13 +162,16 @@ def _split(text: str, count: int) -> list[str] | None:
 
 
 def _class_in(name: str, names: Sequence[str]) -> str | None:
-    """The class in `GOOD`, `votes(GOOD)` or `c_A`."""
+    """The class in `GOOD`, `votes(GOOD)`, `d(Q,A)`, `c_A` or `cA`."""
     if not name or not names or len(name) > 100:
         return None
     if label := find_label(name, names):
         return label
     inner = re.fullmatch(r"\\?\w+?(?: for |_| ?(?=[(\[{]))(.+)|(.+) (?:votes?|centroid)", name)
-    return find_label(inner[1] or inner[2], names) if inner and not HEDGE.search(name) else None
+    if inner and not HEDGE.search(name):
+        return find_label(_BESIDE_QUERY.sub("", inner[1] or inner[2]), names)
+    is_subscript = name[0].islower() and name[1:] in names and name[1:2].isupper()
+    return name[1:] if is_subscript else None
 
 
 def _label(item: str, names: Sequence[str]) -> tuple[str, str]:
@@ -204,7 +209,8 @@ def _in_order(items: list[str], names: Sequence[str]) -> list[str] | None:
         stems = {re.sub(r"[\d\W_]", "", label).lower() for label in labels}
         if len(stems) > 1 or any(len(found) != 1 for found in digits):
             return None
-        numbers = [int(found[0]) for found in digits]
+        are_bits = sorted((found[0] for found in digits), reverse=True) == _BIT_PAIRS
+        numbers = [_BIT_PAIRS.index(found[0]) if are_bits else int(found[0]) for found in digits]
     if len(set(numbers)) < len(numbers):
         return None
     if min(numbers) > 1 or max(numbers) - min(numbers) >= len(numbers):

@@ -19,9 +19,11 @@ _SPELLINGS = {
     TIE: "tie|tied|a tie|it's a tie|draw|a draw|tied vote|no winner",
     REJECT: "reject|rejected|rejection|no decision|abstain|unclassified",
     NONE: "none|empty|empty set|the empty set|no rows|no points|no neighbours|no neighbors"
+    "|nothing|none violated|none fail|all hold"
     "|none of them|none of these|none of the above|∅|ø|{}|{ }|[]|[ ]|()",
 }
 _SPECIALS = {word: special for special, words in _SPELLINGS.items() for word in words.split("|")}
+_SIGNS = {"positive": "1", "+": "1", "negative": "-1"}
 _ZERO_BY_ZERO = re.compile(r"^\d+ ?/ ?0 ?(?:=|is|,|->) ?| ?\((?:\d+ ?/ ?0|division by zero)\)$")
 
 # Cyrillic and Greek capitals that are drawn like Latin ones.
@@ -58,6 +60,8 @@ def read_label(text: str, options: Sequence[str]) -> str | Special:
         return text
     if label := find_label(text, options) or read_special(text):
         return label
+    if set(options) == {"1", "-1"} and (sign := find_label(text, list(_SIGNS))):
+        return _SIGNS[sign]
     raise Unreadable(f"Type one of {_listed(options)}.")
 
 

@@ -104,3 +104,25 @@ def test_a_whole_matrix_is_marked_on_the_triangle_asked():
     marks = verdicts(variant, {"matrix": "0 1 3 7; 1 0 2 6; 3 2 0 4; 7 6 5 0"})
     assert [box for box, verdict in marks.items() if verdict != "correct"] == ["matrix.4.3"]
     assert set(verdicts(variant, {"matrix": "1 2 3 4 5 6 7 8 9 10"}).values()) == {"unreadable"}
+
+
+BITS = {"a": [1, 1, 1, 0, 0, 0, 0, 0, 0, 0], "b": [1, 0, 0, 1, 1, 1, 0, 0, 0, 0]}
+TWO = {"rows": [[0], [10]], "labels": ["A", "B"], "query": [3]}
+SIGNED = {"rows": [[0, 0], [2, 2]], "labels": [-1, 1], "query": [3, 3]}
+NAMED = {"features": ["Age", "Mass"], "rows": [[1, 2], [3, 8]]}
+
+
+@pytest.mark.parametrize(
+    ("kind", "data", "part", "text"),
+    [
+        ("binary_similarity", BITS, "counts", "f00=4, f01=3, f10=2, f11=1"),
+        ("binary_similarity", BITS, "counts", "M11=1 M01=3 M10=2 M00=4"),
+        ("nearest_centroid", TWO, "distances", "dB=7, dA=3"),
+        ("nearest_centroid", TWO, "distances", "d(Q,B)=7, d(Q,A)=3"),
+        ("exemplars", NAMED, "centroid", "mass = 5, age = 2"),
+        ("svm", SIGNED, "label", "Positive class"),
+        ("metric_axioms", {"matrix": [[0, 1], [1, 0]]}, "violated", "None violated"),
+    ],
+)
+def test_usual_names_are_read(kind, data, part, text):
+    assert mark(fixed(kind, data, ask=[part]), {part: text}).score == 1
