@@ -21,7 +21,7 @@ class Standing(NamedTuple):
     size: int
     all_correct: bool
     unusable: bool
-    """The method cannot go on from it, as from a list of too few neighbours."""
+    """The method cannot go on from it, as from a list of one neighbour."""
     nonsense: bool
     """It is impossible or trivial, or was itself worked from such a part."""
     strayed: bool
@@ -195,9 +195,13 @@ class Line:
         if not (isinstance(answer, Rows) and answer.ordered):
             given = tuple(dict.fromkeys((*(m for m in followed if m in given), *given)))
         sound = max(len(set(given) & set(members)) for members in (right, followed))
-        unusable = isinstance(answer, Rows) and (
-            len(set(given)) != len(right) if answer.fixed_size else len(given) <= 1 < len(right)
-        )
+        unusable = False
+        if isinstance(answer, Rows) and len(set(given)) != len(right):
+            count = answer.count(self.variant.data, self.variant.settings)
+            # One row, or all of them, leaves nothing to work out; an order needs every row.
+            must_fit = answer.ordered or len(set(given)) == count or len(set(given)) < len(given)
+            too_few = len(given) <= 1 < len(right) or (answer.fixed_size and not given)
+            unusable = too_few or (answer.fixed_size and must_fit)
         return given, sound, max(len(given), len(right)), unusable
 
 

@@ -126,3 +126,11 @@ NAMED = {"features": ["Age", "Mass"], "rows": [[1, 2], [3, 8]]}
 )
 def test_usual_names_are_read(kind, data, part, text):
     assert mark(fixed(kind, data, ask=[part]), {part: text}).score == 1
+
+
+def test_a_prediction_follows_from_the_wrong_number_of_neighbours():
+    data = {"rows": [[n] for n in range(1, 8)], "targets": [10, 20, 60, 30, 80, 70, 10]}
+    variant = fixed("knn_regression", {**data, "query": [0]}, ask=["neighbours", "prediction"])
+    assert mark(variant, {"neighbours": "1 2 3 4 5", "prediction": "40"}).score == 1.5
+    assert mark(variant, {"neighbours": "1 2 3 6", "prediction": "40"}).score == 1
+    assert mark(variant, {"neighbours": "1 2 3 4 5 6 7", "prediction": "40"}).score == 0

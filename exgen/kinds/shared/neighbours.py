@@ -180,6 +180,16 @@ def _one_more(settings: NearestSettings, distances: Vector) -> Neighbours:
 
 
 @neighbours.mistake(
+    "wrong_k",
+    "You took two neighbours too many. Check k.",
+    when=lambda data, s: s.k + 2 < len(data.rows),
+    situational=True,
+)
+def _two_more(settings: NearestSettings, distances: Vector) -> Neighbours:
+    return ranking(distances)[: settings.k + 2]
+
+
+@neighbours.mistake(
     "wrong_k", "You took one neighbour too few. Check k.", when=lambda data, s: s.k > 1
 )
 def _one_fewer(settings: NearestSettings, distances: Vector) -> Neighbours:
