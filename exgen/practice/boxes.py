@@ -32,7 +32,7 @@ def preview(variant: Variant, part: Part, typed: str) -> Preview:
 
 def quoted(message: str) -> str:
     """One of our messages, with quotation marks for its backticks."""
-    return re.sub(r"`([^`]*)`", r"“\1”", message)
+    return re.sub(r'`"?([^`]*?)"?`', r"“\1”", message)
 
 
 def _value_text(part: Part, value: Any) -> str:

@@ -211,7 +211,8 @@ def _refusal(entry: Entry, cause: str, remedy: str) -> InputError:
 
 def _value(entry: Entry, text: str) -> Any:
     if entry.shape == "table":
-        return _within_limits(entry, _rows(text))
+        rows = _within_limits(entry, _rows(text))
+        return [[None if cell == "null" else cell for cell in row] for row in rows]
     if entry.shape == "records":
         return [_record(entry, line) for line in text.splitlines() if line.strip()]
     if entry.shape in ("choice", "value"):
@@ -227,8 +228,10 @@ def _value(entry: Entry, text: str) -> Any:
     return [_number(entry, cell) for cell in cells] if entry.numeric else cells
 
 
-def _record(entry: Entry, line: str) -> dict[str, Any]:
+def _record(entry: Entry, line: str) -> dict[str, Any] | str:
     fields = [field.strip() for field in re.split(r"[;\t]", line)]
+    if not fields[1:]:
+        return fields[0]
     if len(fields) > len(entry.options):
         raise _refusal(
             entry, f"`{line[:40]}` has too many parts", f"write {'; '.join(entry.options)}"

@@ -70,6 +70,13 @@ def test_only_the_forms_own_keys_are_taken(tmp_path):
     assert variant.data.labels == ("{{6*7}}", "B") and not variant.problem.spec.story
 
 
+def test_mixed_columns_and_missing_values():
+    form = form_for(exgen.load_problem({"kind": "attribute_proximity"}))
+    rows = "red, 1\nnull, 2\nblue, ?"
+    data = own_variant(form, typed(features="Colour; nominal\nPrice", rows=rows)).data
+    assert data.rows == (("red", 1), (None, 2), ("blue", None))
+
+
 def test_an_authors_formulas_are_not_on_the_form():
     form = form_for(exgen.load_problem({"kind": "formula"}))
     assert [entry.name for entry in form.entries] == ["data.x", "data.q", "decimals"]
