@@ -18,6 +18,7 @@ _NUMBER = re.compile(
     r"(?:(?<=[-+=({])|(?<=[-+=,] )|(?<=,\\ )|(?<=\\approx )|(?<=\\times ))"
     r"([0-9]+(?:\.[0-9]+)?)(?![.0-9])"
 )
+_SPACE = "#h(0.333em);"  # After a string, a minus would be spaced as a subtraction.
 _STAND_IN = 987_000_000
 _FENCES = frozenset(f"()[]{{}}|‖⟨⟩⌊⌋⌈⌉{NO_FENCE}")
 _SIDES = {"prefix": "opening", "postfix": "closing"}
@@ -109,6 +110,8 @@ def _part(node: Element) -> str:
 
 def _words(node: Element) -> str:
     """`\\textbf` and its kin arrive as HTML elements inside the text."""
+    if node.tag == "mtext" and node.text == "\u00a0" and not len(node):
+        return _SPACE
     pieces = [quoted(node.text)] if node.text else []
     for child in node:
         style = _TEXT_STYLES.get(child.tag, "upright")
@@ -128,7 +131,9 @@ def _leaf(node: Element, text: str) -> str:
         return "#h(0.167em);" if node.get("lspace") else ""
     if text in (NO_FENCE, ""):
         return ""
-    if len(text) > 1 or text.isspace():
+    if text.isspace():
+        return _SPACE
+    if len(text) > 1:
         return quoted(text)
     if text.isalpha():
         return f"upright({text})" if node.get("mathvariant") == "normal" else text

@@ -39,7 +39,9 @@ def _formula(tex: str, display: bool) -> str:
     pieces = formula_pieces(tex)
     written = []
     for piece, is_long in pieces:
-        maths = f"${typst_maths(piece, display)}$"
+        # Within a line, Typst would shrink a matrix.
+        is_full_size = display or r"\begin" in piece
+        maths = f"${typst_maths(piece, is_full_size)}$"
         if not display and is_tall(tex):
             maths = f"#roomy({maths});"
         written.append(f"#fit[{maths}];" if is_long else f"#box[{maths}];" if pieces[1:] else maths)

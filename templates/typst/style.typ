@@ -119,7 +119,7 @@
         let is-spare = rows != auto and columns.at(index) != auto and sides.at(index) != side
         ((repr(side)): if is-spare { 0pt } else { 0.5em })
       },
-      y: if rows != auto { 0pt } else { 0.4em },
+      y: if rows != auto { 0pt } else { 0.48em },
     )),
     fill: if marked != () { (_, y) => if y - 1 in marked { luma(225) } },
     table.header(table.hline(stroke: 0.8pt), ..header.map(strong), table.hline(stroke: 0.4pt)),

@@ -1,6 +1,8 @@
+import re
 from pathlib import Path
 
 import pytest
+from pypdfium2 import PdfDocument
 from render.samples import ink_edges, pages
 
 from exgen import api, problem_banks
@@ -57,4 +59,5 @@ def test_the_answer_key_compiles_with_a_line_for_each_question(built, pdflatex):
     key = built / "instructor" / "answer-key"
     compiled, _ = pdflatex({"s.tex": key.with_suffix(".tex").read_bytes()})
     for pdf in (compiled, key.with_suffix(".pdf").read_bytes()):
-        assert "".join(pages(pdf)).count(f"{len(PROBLEMS)}.(a)") == STUDENTS
+        text = "\n".join(page.get_textpage().get_text_range() for page in PdfDocument(pdf))
+        assert len(re.findall(r"(?m)^\d+\. ?\(a\)", text)) == STUDENTS * len(PROBLEMS)

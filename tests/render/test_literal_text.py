@@ -80,5 +80,5 @@ def test_control_characters_are_neutralised():
     assert clean in text_paper(paper_saying(word))
     assert clean in "".join(fromstring(figure_svg(figures(word)[0])).itertext())
     for format in ("md", "tex", "html"):
-        assert not any(b"\x1b" in file or b"\0" in file for file in rendered(word, format).values())
+        assert not any(0x1B in file or 0 in file for file in rendered(word, format).values())
     assert "[2J" in pages(rendered(word, "pdf")["s.pdf"])[0]
