@@ -48,7 +48,16 @@ def draw_variant(problem: Problem, *names: object, tally: Counter[str] | None = 
 def fixed_variant(problem: Problem, option: int) -> Variant:
     assert problem.data is not None
     variant = _first_precision(problem, option, problem.data)
-    return _safe_precision(variant, "fixed") or variant
+    return _with_headroom(_safe_precision(variant, "fixed") or variant)
+
+
+def _with_headroom(variant: Variant) -> Variant:
+    if variant.problem.spec.working_decimals is not None:
+        return variant
+    places = fairness.places_for_any_route(variant)
+    if places == variant.working_decimals:
+        return variant
+    return _safe_precision(replace(variant, working_decimals=places), "drawn") or variant
 
 
 def _first_precision(problem: Problem, option: int, data: Data) -> Variant:
@@ -99,7 +108,7 @@ def _fair(problem: Problem, option: int, stream: Draw, tally: Counter[str] | Non
             if not (hidden := _untold(outcome)):
                 if tally is not None:
                     tally += objections
-                return outcome
+                return _with_headroom(outcome)
             outcome = f"telling: the mistake `{hidden}` would not show"
         objections[outcome] += 1
         # The clock starts late and only ever ends in an error, so it cannot change a variant.

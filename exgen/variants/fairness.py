@@ -1,14 +1,16 @@
 """The rules that a drawn variant must meet. Each names its objection, or has none."""
 
 from collections.abc import Collection, Iterable
+from math import floor, inf, log10
 from typing import Any
 
-from exgen.exact import UNDEFINED, Special
+from exgen.exact import UNDEFINED, Special, absolute
 from exgen.method import Draw, Mistake, Numeric, Rows, Work, cell_at
 from exgen.spec import Part, Problem
 from exgen.variants.variant import Variant
 
 Objection = str | None
+_SPARE_PLACES = 2
 
 
 def allowances(problem: Problem) -> frozenset[str]:
@@ -81,6 +83,40 @@ def survives_rounding(variant: Variant, places: int) -> bool:
                 ):
                     return False
     return True
+
+
+def _numbers(value: Any) -> list[float]:
+    if isinstance(value, (tuple, dict)):
+        cells = value.values() if isinstance(value, dict) else value
+        return [number for cell in cells for number in _numbers(cell)]
+    return [] if isinstance(value, Special) else [float(value)]
+
+
+def places_for_any_route(variant: Variant) -> int:
+    """The working decimals that are safe in whatever order the arithmetic is done.
+
+    A student may round a share, or an inverse matrix, and only then multiply it by a large number.
+    """
+    key, replay, plan = variant.key, variant.by_hand(), variant.setup.plan
+    places = variant.working_decimals
+    for part in variant.setup.parts:
+        rule = part.rule
+        if not (part.rests_on_rounding and part.name in plan.rounded) or rule.form == "exact":
+            continue
+        inputs = plan.rounded.intersection(part.step.recipe.needs)
+        sizes = [
+            abs(exact)
+            for name in (part.name, *inputs)
+            for exact, worked in zip(
+                _numbers(key[name]), _numbers(replay.unrounded(name)), strict=False
+            )
+            if exact != worked or (inputs and name == part.name and round(exact, places) != exact)
+        ]
+        if sizes and (numbers := [v for v in variant.values(part) if _is_number(part, v)]):
+            margin = float(rule.margin(max(numbers, key=absolute)))
+            if margin and 0 < (spread := max(sizes) / margin) < inf:
+                places = max(places, floor(log10(spread)) + _SPARE_PLACES)
+    return places
 
 
 def safe_as_printed(variant: Variant, allowed: Collection[str]) -> Objection:

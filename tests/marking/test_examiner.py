@@ -1,5 +1,6 @@
 """Marks for what students really do: other routes, guesses, and whole answers in one box."""
 
+import numpy as np
 import pytest
 from support import variant_of, variants_of, verdicts
 
@@ -134,3 +135,26 @@ def test_a_prediction_follows_from_the_wrong_number_of_neighbours():
     assert mark(variant, {"neighbours": "1 2 3 4 5", "prediction": "40"}).score == 1.5
     assert mark(variant, {"neighbours": "1 2 3 6", "prediction": "40"}).score == 1
     assert mark(variant, {"neighbours": "1 2 3 4 5 6 7", "prediction": "40"}).score == 0
+
+
+def test_working_precision_suits_other_routes_to_a_weighted_mean():
+    spec = {"kind": "knn_regression", "settings": {"weights": "inverse_square"}}
+    for variant in variants_of({**spec, "generate": {"target": {"min": 200, "max": 900}}}, 15):
+        data, places = variant.to_json()["data"], variant.working_decimals
+        squares = ((np.array(data["rows"]) - data["query"]) ** 2).sum(axis=1)
+        near = np.argsort(squares)[:3]
+        weights, targets = (1 / squares[near]).round(places), np.array(data["targets"])[near]
+        by_shares = (weights / weights.sum()).round(places) @ targets
+        by_quotients = (targets / squares[near]).round(places).sum() / weights.sum()
+        for prediction in (by_shares, by_quotients):
+            assert mark(variant, {"prediction": f"{prediction:.2f}"}).score == 1
+
+
+def test_working_precision_suits_inverting_the_normal_equations():
+    for variant in variants_of({"kind": "locally_weighted_regression"}, 8):
+        data, places = variant.to_json()["data"], variant.working_decimals
+        rows = np.array([[1, x] for (x,) in data["rows"]])
+        weights = np.exp(-((rows[:, 1] - data["query"][0]) ** 2) / 18).round(places)
+        inverse = np.linalg.inv(rows.T * weights @ rows).round(places)
+        a, b = inverse @ (rows.T * weights @ data["targets"])
+        assert mark(variant, {"coefficients": f"{a:.2f}; {b:.2f}"}).score == 1
