@@ -61,11 +61,11 @@ def printed_answers(variants: Sequence[Variant]) -> dict[str, str]:
 def key_entry(sheet: Sheet, variants: Sequence[Variant]) -> tuple[Block, ...]:
     """One sheet's answers, a line for each question."""
     who = (sheet.code,) if sheet.version else (sheet.student.id, sheet.student.name, sheet.code)
-    owner = Strong(" · ".join(filter(None, who)))
+    owner = " · ".join(filter(None, who))
     if len(variants) == 1:
-        return (Paragraph((owner, _GAP, _key_line(variants[0]))),)
+        return (Paragraph((Strong(owner), _GAP, _key_line(variants[0]))),)
     lines = tuple((Paragraph(_key_line(variant)),) for variant in variants)
-    return Paragraph(owner), Items(lines, numbered=True)
+    return Heading(owner), Items(lines, numbered=True)
 
 
 def _key_line(variant: Variant) -> Inline:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from exgen.document import Block, Code, Grid, Inline, Math, QuestionText, Table
+from exgen.document import Block, Code, Grid, Inline, Items, Math, Paragraph, QuestionText, Table
 from exgen.render.drawing import text_width
 from exgen.render.maths import maths_width, pieces
 from exgen.render.writer import alignment
@@ -176,6 +176,12 @@ def is_short(body: Sequence[Block]) -> bool:
     """Whether a question's text and data are likely to fit on one page."""
     rows = sum(len(block.rows) for block in body if isinstance(block, Table))
     return rows <= MOST_UNBROKEN_ROWS and len(body) <= 10
+
+
+def is_short_list(items: Items) -> bool:
+    blocks = [block for item in items.items for block in item]
+    lines = [_lines(block.content, LINE) for block in blocks if isinstance(block, Paragraph)]
+    return len(lines) == len(blocks) and sum(lines) <= MOST_UNBROKEN_ROWS
 
 
 def is_compact(question: QuestionText) -> bool:

@@ -12,6 +12,7 @@ from exgen.render.fitting import (
     Boxes,
     Panel,
     grid_panels,
+    is_short_list,
     maths_in,
     table_panels,
     width,
@@ -157,7 +158,8 @@ class TypstWriter(PagedWriter):
 
     def items(self, items: Items) -> str:
         listed = _array(f"[{self.blocks(item)}]" for item in items.items)
-        return f"#{'enum' if items.numbered else 'list'}{listed}"
+        written = f"#{'enum' if items.numbered else 'list'}{listed}"
+        return f"#block(breakable: false)[{written}]" if is_short_list(items) else written
 
     def verbatim(self, lines: list[str]) -> str:
         text = quoted("\n".join(lines))
