@@ -60,8 +60,9 @@ def _fit(
                 hits.setdefault(index, (value, own))
         if len(hits) == len(unexplained):
             break
-    if all(value == 0 and own != 0 for value, own in hits.values()):
-        return None  # no hit, or a guess of 0 that merely lies near a tiny result
+    only_zeros = all(value == 0 for value in sound.values())
+    if not hits or (only_zeros and all(value == 0 != own for value, own in hits.values())):
+        return None  # a guess of 0 may merely lie near a tiny result
     plain = next(line.results(part))
     misses = sum(
         not _alike(part, mistaken[index], plain[index])
