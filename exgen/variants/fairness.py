@@ -104,13 +104,15 @@ def places_for_any_route(variant: Variant) -> int:
         if not (part.rests_on_rounding and part.name in plan.rounded) or rule.form == "exact":
             continue
         inputs = plan.rounded.intersection(part.step.recipe.needs)
+        has_shares = any(0 < abs(number) < 1 for name in inputs for number in _numbers(key[name]))
         sizes = [
             abs(exact)
             for name in (part.name, *inputs)
             for exact, worked in zip(
                 _numbers(key[name]), _numbers(replay.unrounded(name)), strict=False
             )
-            if exact != worked or (inputs and name == part.name and round(exact, places) != exact)
+            if exact != worked
+            or (has_shares and name == part.name and round(exact, places) != exact)
         ]
         if sizes and (numbers := [v for v in variant.values(part) if _is_number(part, v)]):
             margin = float(rule.margin(max(numbers, key=absolute)))
