@@ -9,6 +9,8 @@ from exgen.variants.fairness import differ
 from exgen.variants.variant import Choice, Variant, answer_text
 
 _FILLER_TRIES = 200
+_SIDED_TRIES = 60
+_Option = tuple[list[Any], Mistake | None]
 
 
 def draw_choices(variant: Variant, stream: Draw) -> dict[str, tuple[Choice, ...]]:
@@ -20,29 +22,34 @@ def draw_choices(variant: Variant, stream: Draw) -> dict[str, tuple[Choice, ...]
 
 
 def _options(variant: Variant, part: Part, count: int, stream: Draw) -> tuple[Choice, ...]:
+    """Mistakes tend to fall on known sides of the answer, so its rank by size is drawn first."""
     right = variant.values(part)
-    taken: list[tuple[list[Any], Mistake | None]] = [(right, None)]
+    mistaken = _mistaken(variant, part, stream)
+    # At least one distractor is a mistake, if there is any.
+    sides = {_is_below(values, right) for values, _ in mistaken}
+    below = stream.integer(sides == {True}, count - 1 - (sides == {False}))
+    room = {True: below, False: count - 1 - below}
+    taken: list[_Option] = [(right, None)]
 
-    def offer(values: list[Any], mistake: Mistake | None) -> None:
-        if len(taken) == count or any(v is None or v is UNDEFINED for v in values):
-            return
-        twins = [i for i, (other, _) in enumerate(taken) if not differ(part, values, other)]
-        if not twins:
+    def offer(values: list[Any], mistake: Mistake | None, any_side: bool = False) -> None:
+        side = _is_below(values, right)
+        fits = len(taken) < count and (any_side or room[side] > 0)
+        if fits and all(differ(part, values, other) for other, _ in taken):
             taken.append((values, mistake))
-        elif mistake and (named := taken[twins[0]][1]) and named.code != mistake.code:
-            taken[twins[0]] = taken[twins[0]][0], None  # two mistakes give it, so name neither
+            room[side] -= 1
 
-    reaching = [mistake for mistake, parts in variant.setup.reach.items() if part in parts]
-    for mistake in stream.shuffled(reaching):
-        offer(variant.values(part, variant.key.but([mistake])), mistake)
-    # Fillers lie to one side or round a shifted centre, lest the right option be the middle one.
-    shift = stream.integer(-2, 2)
+    for values, mistake in mistaken:
+        # With fixed data there is just one question, and so no pattern to learn.
+        offer(values, mistake, any_side=variant.problem.data is not None)
     for attempt in range(_FILLER_TRIES):
         if len(taken) < count:
-            reach = 2 + attempt // 10
-            offer(
-                [_near(part, v, shift + stream.integer(-reach, reach), stream) for v in right], None
-            )
+            reach = 3 + attempt // 10
+            near = [_near(part, v, stream.integer(-reach, reach), stream) for v in right]
+            if all(differ(part, near, values) for values, _ in mistaken):
+                # An answer at the end of its range has no room on one side.
+                offer(near, None, any_side=attempt >= _SIDED_TRIES)
+    for values, mistake in mistaken:
+        offer(values, mistake, any_side=True)
     return tuple(
         Choice(
             tuple(answer_text(part, value) for value in values),
@@ -51,6 +58,28 @@ def _options(variant: Variant, part: Part, count: int, stream: Draw) -> tuple[Ch
         )
         for values, made in stream.shuffled(taken)
     )
+
+
+def _mistaken(variant: Variant, part: Part, stream: Draw) -> list[_Option]:
+    """The different wrong answers that mistakes give, in random order."""
+    found: list[_Option] = []
+    reaching = [mistake for mistake, parts in variant.setup.reach.items() if part in parts]
+    for mistake in stream.shuffled(reaching):
+        values = variant.values(part, variant.key.but([mistake]))
+        is_whole = not any(value is None or value is UNDEFINED for value in values)
+        if not is_whole or not differ(part, values, variant.values(part)):
+            continue
+        twins = [i for i, (other, _) in enumerate(found) if not differ(part, values, other)]
+        if not twins:
+            found.append((values, mistake))
+        elif (named := found[twins[0]][1]) and named.code != mistake.code:
+            found[twins[0]] = found[twins[0]][0], None  # two mistakes give it, so name neither
+    return found
+
+
+def _is_below(values: list[Any], right: list[Any]) -> bool:
+    own, key = ([0 if isinstance(v, Special) else v for v in cells] for cells in (values, right))
+    return own < key
 
 
 def _near(part: Part, value: Any, steps: int, stream: Draw) -> Any:

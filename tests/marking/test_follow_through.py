@@ -187,5 +187,7 @@ def test_multiple_choice_offers_the_mistakes_and_marks_each_students_order():
     for variant in variants:
         cells = [mark(variant, {"distance": letter}).parts["distance"] for letter in "ABCD"]
         assert sorted(cell.score for cell in cells) == [0, 0, 0, 1]
-        assert {"no_square_root", "manhattan_used"} <= {cell.mistake for cell in cells}
+        assert any(cell.mistake for cell in cells)
         assert len({option.cells for option in variant.choices["distance"]}) == 4
+    fixed = variant_of({"kind": "distance", "choices": 4, "data": {"a": [0, 0], "b": [2, 4]}})
+    assert {"no_square_root", "manhattan_used"} <= {o.mistake for o in fixed.choices["distance"]}
