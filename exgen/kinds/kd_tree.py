@@ -1,13 +1,13 @@
 """Build a k-d tree, and search it for the row nearest to a query."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
 
 from exgen.document import Block, Equation, Inline, Math, Strong, Table, say, series, text
 from exgen.exact import UNDEFINED, Number, Special
-from exgen.kinds.shared.drawing import TableShape, draw_points
+from exgen.kinds.shared.drawing import Feature, TableShape, draw_points
 from exgen.kinds.shared.kd import (
     Node,
     Splitting,
@@ -66,7 +66,15 @@ class Data(TableData):
     query: Query
 
 
-def draw(stream: Draw, shape: TableShape, settings: Settings) -> Data:
+class Shape(TableShape):
+    def columns(self, settings: Any = None, width: int = 2) -> tuple[Feature, ...]:
+        """On a grid of digits the nearest row would be √5 away in most variants."""
+        if self.features or getattr(settings, "scaling", "none") != "none":
+            return super().columns(settings, width)
+        return (Feature.model_construct(max=30, trend="any"),) * width
+
+
+def draw(stream: Draw, shape: Shape, settings: Settings) -> Data:
     """Where the grid has room, no two points share a coordinate."""
     features, count = shape.columns(settings), shape.rows + 1
     if all(feature.steps >= shape.rows for feature in features):
@@ -370,7 +378,7 @@ KIND = Kind(
     title="k-d tree",
     settings=Settings,
     data=Data,
-    shape=TableShape,
+    shape=Shape,
     steps=(*METRIC_STEPS, splittings, preorder, tree, visits, visited, nearest, distance),
     ask=("preorder", "visited", "nearest", "distance"),
     draw=draw,

@@ -1,5 +1,7 @@
 """Marks for what students really do: other routes, guesses, and whole answers in one box."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 from support import variant_of, variants_of, verdicts
@@ -158,3 +160,19 @@ def test_working_precision_suits_inverting_the_normal_equations():
         inverse = np.linalg.inv(rows.T * weights @ rows).round(places)
         a, b = inverse @ (rows.T * weights @ data["targets"])
         assert mark(variant, {"coefficients": f"{a:.2f}; {b:.2f}"}).score == 1
+
+
+@pytest.mark.parametrize(("kind", "part"), [("distance", "distance"), ("svm", "margin")])
+def test_the_right_choice_has_no_usual_rank_by_size(kind, part):
+    ranks = Counter()
+    for variant in variants_of({"kind": kind, "ask": {part: {"choices": 4}}}, 80):
+        options = sorted(variant.choices[part], key=lambda option: float(option.cells[0]))
+        assert len(options) == 4
+        assert any(option.mistake for option in options)
+        ranks[[option.right for option in options].index(True)] += 1
+    assert max(ranks.values()) < 32
+
+
+def test_no_distance_is_usual_in_a_kd_tree_search():
+    found = Counter(v.printed_key()["distance"] for v in variants_of({"kind": "kd_tree"}, 60))
+    assert max(found.values()) < 18
