@@ -72,7 +72,8 @@ class VectorShape(Shape):
         if self.features:
             return self.features
         if getattr(settings, "wants_bits", False):
-            return (_BIT,) * 8
+            # Russell-Rao counts only shared 1s, so on few bits most rows tie.
+            return (_BIT,) * (12 if settings.metric == "russell_rao" else 8)
         if getattr(settings, "scaling", "none") != "none":
             return (_DIGIT, _TENS, *(_DIGIT,) * width)[:width]
         return (_DIGIT,) * width

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, field_validator
 
-from exgen.exact import TIE, Fraction, Number, Special, within
+from exgen.exact import TIE, Fraction, Number, Special, power, within
 from exgen.kinds.shared.measuring import METRIC_STEPS, validate_metric
 from exgen.kinds.shared.neighbours import EXPONENTS, WeightSettings, inverse_weights
 from exgen.kinds.shared.scaling import scale
@@ -135,8 +135,15 @@ def _tally(data: LabelledData, settings: ValidationSettings, near: Ranking) -> M
 
 
 def _predict(data: LabelledData, settings: ValidationSettings, near: Ranking) -> str | Special:
-    if len(names := {data.labels[row] for _, row in near}) == 1:
-        return names.pop()
+    own = data.labels[near[0].row]
+    if not (rivals := [distance for distance, row in near if data.labels[row] != own]):
+        return own
+    # Summing exact weights is slow, and needless if a few near rows outweigh all their rivals.
+    if exponent := EXPONENTS[settings.weights]:
+        allies = [distance for distance, row in near if data.labels[row] == own]
+        for count, distance in enumerate(allies, 1):
+            if count * power(rivals[0], exponent) > len(rivals) * power(distance, exponent):
+                return own
     first, *others = leaders(_tally(data, settings, near))
     return TIE if others else first
 
