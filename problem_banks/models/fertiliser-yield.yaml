@@ -7,6 +7,7 @@ story: >
 tags: [models, lwr, regression]
 difficulty: hard
 minutes: 25
+settings: {tau: 2.5}
 generate:
   case: local_differs_from_global
   rows: 5

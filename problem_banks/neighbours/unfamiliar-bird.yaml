@@ -15,3 +15,4 @@ generate:
     - {name: Tail, min: 42, max: 56}
   classes: [Willow warbler, Chiffchaff]
   outcome: Species
+ask: {distances: 4, neighbours: 0.5, label: 0.5}
