@@ -13,7 +13,7 @@ from exgen.classroom.review import Review, answer_ref, row_ref
 from exgen.classroom.scripts import IGNORE, Finding, mark_script
 from exgen.classroom.submissions import Responses
 from exgen.errors import InputError, suggest
-from exgen.exact import Fraction, Rational, plain, within
+from exgen.exact import Fraction, Rational, plain, rational_total, within
 from exgen.issuing import Key
 from exgen.marking import CellMark, Marks
 from exgen.parallel import Runner
@@ -120,16 +120,20 @@ class _Marker:
         questions, parts = [], []
         for number, marks in enumerate(marked.questions, 1):
             cells = {}
-            scores: dict[str, Rational] = {}
+            scores: dict[str, list[Rational]] = {}
             for box, cell in marks.parts.items():
-                if (brief := cell[:6]) not in self._cells:
-                    self._cells[brief] = CellMark(*brief)
-                cells[box] = self._cells[brief]
-                scores[cell.part] = scores.get(cell.part, 0) + cell.score
+                name, verdict, score, worth, feedback, mistake = brief = cell[:6]
+                # Pairs of integers hash many times as fast as fractions.
+                ratios = score.as_integer_ratio(), worth.as_integer_ratio()
+                if (look := (name, verdict, ratios, feedback, mistake)) not in self._cells:
+                    self._cells[look] = CellMark(*brief)
+                cells[box] = self._cells[look]
+                scores.setdefault(name, []).append(score)
             questions.append(Marks(cells, marks.score, marks.max_score))
             problem = script.questions[number - 1]["problem"]
             for part in marked.variants[number - 1].setup.parts:
-                own = PartMark(number, problem, part.name, scores[part.name], part.rule.marks)
+                earned = rational_total(scores[part.name])
+                own = PartMark(number, problem, part.name, earned, part.rule.marks)
                 parts.append(self._parts.setdefault(own, own))
         return tuple(questions), tuple(parts), marked.findings
 

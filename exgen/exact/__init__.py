@@ -1,6 +1,6 @@
 """Exact numbers: `int`, `Fraction`, and `Real` for the rest. No float ever decides anything.
 
-Take `Fraction` from here, and use `divide` rather than `/`, which makes a float of two ints.
+Use `divide` rather than `/`, which makes a float of two ints.
 """
 
 from exgen.exact.printing import (
@@ -24,6 +24,7 @@ from exgen.exact.real import (
     exp,
     log,
     power,
+    rational_total,
     round_to,
     sqrt,
     to_sympy,
@@ -33,8 +34,34 @@ from exgen.exact.real import (
 from exgen.exact.special import NONE, REJECT, TIE, UNDEFINED, Special, ratio
 
 __all__ = [
-    "NONE", "PI", "REJECT", "TIE", "UNDEFINED", "Fraction", "Number", "Rational", "Real", "Special",
-    "Surd", "absolute", "divide", "exact_tex", "exact_text", "exp", "fixed", "log", "magnitude",
-    "neat_tex", "places_of", "plain", "power", "ratio", "round_to", "sqrt", "to_sympy", "total",
+    "NONE",
+    "PI",
+    "REJECT",
+    "TIE",
+    "UNDEFINED",
+    "Fraction",
+    "Number",
+    "Rational",
+    "Real",
+    "Special",
+    "Surd",
+    "absolute",
+    "divide",
+    "exact_tex",
+    "exact_text",
+    "exp",
+    "fixed",
+    "log",
+    "magnitude",
+    "neat_tex",
+    "places_of",
+    "plain",
+    "power",
+    "ratio",
+    "rational_total",
+    "round_to",
+    "sqrt",
+    "to_sympy",
+    "total",
     "within",
 ]  # fmt: skip

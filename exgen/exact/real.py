@@ -10,13 +10,9 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Iterable
+from fractions import Fraction as Fraction
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
-
-if TYPE_CHECKING:
-    from fractions import Fraction as Fraction
-else:
-    from quicktions import Fraction  # the standard class, compiled: several times as fast
 
 Rational: TypeAlias = int | Fraction
 
@@ -131,7 +127,7 @@ class Surd(Real):
 
 
 Number: TypeAlias = int | Fraction | Real
-_NUMBERS = (int, Fraction, Real)
+_NUMBERS = (Real, int, Fraction)
 _N = TypeVar("_N", bound=Number)
 
 if TYPE_CHECKING:
@@ -153,11 +149,13 @@ def _float_gap(a: Number, b: Number) -> tuple[float, float]:
     if isinstance(a, Real):
         x, error = a.approx, a.error
     else:
-        x, error = float(a), _UNDERFLOW
+        top, bottom = a.as_integer_ratio()
+        x, error = top / bottom, _UNDERFLOW
     if isinstance(b, Real):
         y, error = b.approx, error + b.error
     else:
-        y = float(b)
+        top, bottom = b.as_integer_ratio()
+        y = top / bottom
     return x - y, error + (abs(x) + abs(y)) * _ROUNDING
 
 
@@ -191,17 +189,24 @@ def within(a: Number, b: Number, margin: Number) -> bool:
     return a == b or absolute(a - b) <= margin
 
 
+def rational_total(numbers: Iterable[Rational]) -> Rational:
+    """`sum`, several times as fast on fractions because it reduces once, not at every term."""
+    top, bottom = 0, 1
+    for number in numbers:
+        numerator, denominator = number.as_integer_ratio()
+        if bottom % denominator:
+            factor = denominator // math.gcd(bottom, denominator)
+            top, bottom = top * factor, bottom * factor
+        top += numerator * (bottom // denominator)
+    return Fraction(top, bottom) if top % bottom else top // bottom
+
+
 def total(numbers: Iterable[Number]) -> Number:
     """The sum. Prefer it to `sum` for irrationals: it makes one node, not one per term."""
-    rational: Rational = 0
-    reals: list[Real] = []
-    for number in numbers:
-        if isinstance(number, Real):
-            reals.append(number)
-        else:
-            rational += number
-    if not reals:
-        return rational
+    terms = list(numbers)
+    if not (reals := [term for term in terms if isinstance(term, Real)]):
+        return rational_total(terms)  # type: ignore[arg-type]
+    rational = rational_total([term for term in terms if not isinstance(term, Real)])
     if not rational:
         first = reals[0]
         if len(reals) == 1:
@@ -232,7 +237,7 @@ def divide(a: Number, b: Number) -> Number:
 def sqrt(number: Number) -> Number:
     """The square root. Raises ArithmeticError below zero."""
     if isinstance(number, (int, Fraction)):
-        return _rational_sqrt(number.numerator, number.denominator)
+        return _rational_sqrt(*number.as_integer_ratio())
     return power(number, Fraction(1, 2))
 
 
@@ -378,7 +383,7 @@ def to_sympy(number: Number) -> Any:
 def scaled_round(number: Number, places: int) -> int:
     """`number * 10**places` to the nearest integer, with halves away from zero."""
     if not isinstance(number, Real):
-        top, bottom = number.numerator, number.denominator
+        top, bottom = number.as_integer_ratio()
         top, bottom = (top * 10**places, bottom) if places >= 0 else (top, bottom * 10**-places)
         size: int = (2 * abs(top) + bottom) // (2 * bottom)
         return size if top >= 0 else -size

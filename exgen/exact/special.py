@@ -22,7 +22,7 @@ class Special(Enum):
 
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _refuse
     __truediv__ = __rtruediv__ = __pow__ = __neg__ = __abs__ = __float__ = _refuse
-    __lt__ = __le__ = __gt__ = __ge__ = _refuse
+    __lt__ = __le__ = __gt__ = __ge__ = as_integer_ratio = _refuse
 
 
 UNDEFINED, TIE, REJECT, NONE = Special.UNDEFINED, Special.TIE, Special.REJECT, Special.NONE

@@ -5,7 +5,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from exgen.errors import Unreadable
-from exgen.exact import Fraction, Rational, Special
+from exgen.exact import Fraction, Rational, Special, rational_total
 from exgen.marking.entries import Entry, read_answer, spread
 from exgen.marking.line import Line
 from exgen.marking.matching import match
@@ -30,7 +30,7 @@ def mark(variant: Variant, answers: Mapping[str, str]) -> Marks:
         else:
             boxes += (cells := _mark_cells(variant, part, typed, line))
             line.record(part, cells)
-    score = sum([box.score for box in boxes])
+    score = rational_total([box.score for box in boxes])
     return Marks(dict(zip(variant.boxes, boxes, strict=True)), score, variant.setup.marks)
 
 
@@ -51,7 +51,7 @@ def _mark_cells(
     variant: Variant, part: Part, typed: Mapping[str, Entry], line: Line
 ) -> list[CellMark]:
     name, cells = part.name, variant.cells[part.name]
-    worth = part.rule.marks if len(cells) == 1 else Fraction(part.rule.marks, len(cells))
+    worth = part.share(len(cells))
     marks: list[CellMark] = []
     pending = {}
     for cell, right in zip(cells, variant.right[name], strict=True):

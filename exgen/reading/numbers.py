@@ -34,7 +34,7 @@ class _Member(NamedTuple):
     has_decimals: bool
 
 
-_PLAIN = re.compile(r"-?[0-9]{1,40}(\.[0-9]{1,40})?").fullmatch
+_PLAIN = re.compile(r"(-?[0-9]{1,40})(?:\.([0-9]{1,40}))?").fullmatch
 _DECIMAL_COMMA = re.compile(r"(-?[0-9]{1,40}),([0-9]{1,2})").fullmatch
 _NUMERAL = re.compile(
     rf"([+-]?) ?({DIGITS})(?:e([+-]?\d+)| ?[*x·] ?10 ?(?:\^|\*\*) ?[({{]?([+-]?\d+)[)}}]?)?( ?%)?"
@@ -70,10 +70,10 @@ _RANGE = re.compile(r"(\d+(?:[.,]\d+)?) ?[-~] ?(\d+(?:[.,]\d+)?) ?%?").fullmatch
 
 def read_number(text: str) -> Reading:
     """Raises Unreadable, with advice, unless the text stands for one number."""
-    if plain := _PLAIN(text):
-        return Reading((Fraction(text) if plain[1] else int(text),), True, None)
-    if comma := _DECIMAL_COMMA(text):
-        return Reading((Fraction(f"{comma[1]}.{comma[2]}"),), True, None)
+    if plain := _PLAIN(text) or _DECIMAL_COMMA(text):
+        whole, places = plain.groups()
+        value = Fraction(int(whole + places), 10 ** len(places)) if places else int(whole)
+        return Reading((value,), True, None)
     members = _split_chain(tidy(text))
     if not any(map(has_two_readings, members)):
         return _read_chain(members, comma_groups=False)

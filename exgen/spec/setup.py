@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache, partial
 from itertools import product
 from typing import Any, NamedTuple
 
-from exgen.exact import Rational, round_to
+from exgen.exact import Fraction, Rational, round_to
 from exgen.method import AnswerType, Mistake, Numeric, Path, Plan, Row, Rows, Step
 from exgen.method.work import Rounder
 from exgen.spec.rules import Rule
@@ -40,12 +40,21 @@ class Part:
         )
         return _cells(self.name, axes, self.step.triangle)
 
+    def share(self, cells: int) -> Rational:
+        """What each of so many cells is worth."""
+        return _share(self, cells)
+
     def same(self, a: Any, b: Any) -> bool:
         """Whether two values of a cell that is marked exactly are the same answer."""
         is_set = not (isinstance(self.answer, Rows) and self.answer.ordered)
         if is_set and isinstance(a, tuple) and isinstance(b, tuple):
             return set(a) == set(b)
         return bool(a == b)
+
+
+@lru_cache(maxsize=512)
+def _share(part: Part, cells: int) -> Rational:
+    return Fraction(part.rule.marks, cells)
 
 
 def cell_name(part: str, path: Path) -> str:
