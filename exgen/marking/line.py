@@ -106,10 +106,15 @@ class Line:
         return half_right and all(2 * step.sound >= step.size for step in steps if step.size > 1)
 
     def is_copy(self, part: Part, value: Any) -> bool:
-        """Whether a number only repeats an earlier one, in work with nothing sound in it yet."""
+        """Whether a number only repeats an earlier one, in work with nothing sound in it yet.
+        A right label or row may be luck, and does not count."""
+        answers = self.variant.setup.plan.answers
         return (
             isinstance(part.answer, Numeric)
-            and not any(step.sound for step in self._steps.values())
+            and not any(
+                step.sound and isinstance(answers[name], (Numeric, Rows))
+                for name, step in self._steps.items()
+            )
             and any(value in cells.values() for cells in self._typed.values())
         )
 

@@ -176,3 +176,10 @@ def test_the_right_choice_has_no_usual_rank_by_size(kind, part):
 def test_no_distance_is_usual_in_a_kd_tree_search():
     found = Counter(v.printed_key()["distance"] for v in variants_of({"kind": "kd_tree"}, 60))
     assert max(found.values()) < 18
+
+
+def test_a_lucky_winner_does_not_make_a_copied_number_count():
+    data = {"prototypes": [[0, 0], [9, 9]], "prototype_labels": ["A", "B"]}
+    data |= {"rows": [[2, 2], [1, 3]], "labels": ["A", "B"]}
+    variant = fixed("lvq", data, ask=["winner_1", "update_1", "update_2"])
+    assert mark(variant, {"winner_1": "1", "update_1": "4; 4", "update_2": "4; 4"}).score == 1
