@@ -8,7 +8,7 @@ from pathlib import Path
 
 from exgen.classroom.feedback import write_pages
 from exgen.classroom.report import report_html
-from exgen.classroom.results import Change, Graded, Result
+from exgen.classroom.results import OTHER_ID, Change, Graded, Result
 from exgen.classroom.review import Review
 from exgen.classroom.scripts import MARK_PLACES
 from exgen.errors import InputError
@@ -103,13 +103,16 @@ def _marks_rows(results: Sequence[Result]) -> Iterable[list[str]]:
     part_columns = answer_columns(parts)
     count = max((len(result.questions) for result in results), default=0)
     has_lms = any(r.script and r.script.lms_share is not None for r in results)
+    aliases = [[name for name in result.student.aliases if name] for result in results]
+    most_aliases = max(map(len, aliases), default=0)
     yield [
         *("id", "name", "status", "score", "max_score", "percent"),
         *["lms_percent"] * has_lms,
         *(f"Q{number}" for number in range(1, count + 1)),
         *part_columns,
+        *(f"{OTHER_ID}{number}" for number in range(1, most_aliases + 1)),
     ]
-    for result, own in zip(results, parts, strict=True):
+    for result, own, others in zip(results, parts, aliases, strict=True):
         yield [
             *(result.student.id, result.student.name, result.status),
             *(_number(result.score), _number(result.max_score), _percent(result.share)),
@@ -117,6 +120,8 @@ def _marks_rows(results: Sequence[Result]) -> Iterable[list[str]]:
             *(_number(question.score) for question in result.questions),
             *[""] * (count - len(result.questions)),
             *(_number(own.get(name)) for name in part_columns),
+            *others,
+            *[""] * (most_aliases - len(others)),
         ]
 
 

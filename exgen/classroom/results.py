@@ -13,6 +13,8 @@ from exgen.variants import Variant
 
 Status = Literal["marked", "review", "held", "absent"]
 """`review` has a mark that may yet change. `held` and `absent` have none, which is not 0."""
+OTHER_ID = "other_id_"
+"""Starts the headings in marks.csv of a student's other identifiers, which a gradebook may need."""
 
 
 class Ruling(NamedTuple):

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from exgen.classroom.directory import Directory
+from exgen.classroom.results import OTHER_ID
 from exgen.errors import InputError
 from exgen.exact import Rational
-from exgen.issuing.key import key_path, load_key
 from exgen.issuing.roster import Student, read_roster
 from exgen.lms.gradebook_items import grade_in
 from exgen.reading.tables import read_table
@@ -36,7 +36,8 @@ def marks_path(results: Path) -> Path:
 
 def read_marks(path: Path, roster: Path | None) -> list[Mark]:
     table = read_table(path, _COLUMNS.issubset, "the marks.csv that `exgen grade` wrote")
-    known = Directory(_known_students(path, roster))
+    known = Directory(read_roster(roster) if roster else ())
+    others = [name for name in table.header if name.startswith(OTHER_ID)]
     questions = [name for name in table.header if re.fullmatch(r"Q\d+", name)]
     marks = []
     lines: dict[str, int] = {}
@@ -49,24 +50,17 @@ def read_marks(path: Path, roster: Path | None) -> list[Mark]:
         if (first := lines.setdefault(row["id"], line)) != line:
             cause = f"the id `{row['id']}` is on line {first} too"
             raise InputError(cause, "run `exgen grade` again", path, line)
-        student = _with_aliases(Student(row["id"], row.get("name", "")), known.find(row["id"]))
+        aliases = tuple(row[name] for name in others if row[name])
+        student = Student(row["id"], row.get("name", ""), aliases)
+        student = _with_aliases(student, known.find(row["id"]))
         scores = {name: value for name in questions if (value := grade_in(row[name])) is not None}
         marks.append(Mark(student, row["status"], score, most or 0, scores))
     return marks
 
 
-def _known_students(path: Path, roster: Path | None) -> list[Student]:
-    if roster:
-        return read_roster(roster)
-    built = path.resolve().parent.parent
-    if not key_path(built).is_file():
-        return []
-    # The sheets of an export are variants, and have no names or aliases.
-    return [sheet.student for sheet in load_key(built).sheets if sheet.student.aliases]
-
-
 def _with_aliases(student: Student, found: Sequence[Student]) -> Student:
     if len(found) != 1:
         return student
-    others = tuple(name for name in (found[0].id, *found[0].aliases) if name != student.id)
+    names = dict.fromkeys((found[0].id, *found[0].aliases, *student.aliases))
+    others = tuple(name for name in names if name != student.id)
     return Student(student.id, student.name or found[0].name, others)

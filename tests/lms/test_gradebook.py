@@ -233,3 +233,12 @@ def test_from_a_real_moodle_export_to_a_real_worksheet(tmp_path):
     assert "Wrote 5 grades out of 10" in run.output
     written = (tmp_path / "results" / "moodle-upload.csv").read_text("utf-8-sig")
     assert 'Participant 1,"Zoë Núñez, Jr",zoe@example.org,No submission,10,10.00,-\n' in written
+
+
+def test_marks_carry_their_students_other_ids_wherever_they_are_kept(tmp_path):
+    roster, built = tmp_path / "roster.csv", tmp_path / "built"
+    roster.write_text("id,username,email\n7,ann,ann@example.org\n8,,bo@example.org\n", "utf-8")
+    exgen.build("distance", built, roster=roster, formats=["md"])
+    exgen.grade(built, built / "instructor" / "answers.csv", tmp_path / "away", feedback=False)
+    written = lines(exgen.gradebook("moodle", tmp_path / "away", item="W"))
+    assert written == ["Email address|W", "ann@example.org|1", "bo@example.org|1"]
