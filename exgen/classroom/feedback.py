@@ -14,7 +14,7 @@ from exgen.marking import CellMark, Marks
 from exgen.marking.verdicts import FEEDBACK
 from exgen.method import Numeric
 from exgen.parallel import Runner
-from exgen.render.templates import PLAIN_LOOK, environment, fill
+from exgen.render.templates import environment, fill
 from exgen.spec import Part, Quiz
 from exgen.variants import Variant, question_text
 from exgen.variants.variant import answer_text
@@ -76,7 +76,7 @@ def _page(quiz: Quiz, script: Script) -> str:
         "questions": [_question(number, *pair) for number, pair in enumerate(pairs, 1)],
         "words": VERDICT_WORDS,
     }
-    return fill(environment(), "results/feedback.html", values, PLAIN_LOOK)
+    return fill(environment(quiz.look), "results/feedback.html", values, quiz.look)
 
 
 def _question(number: int, variant: Variant, marks: Marks) -> _Question:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -41,17 +42,27 @@ def grade_class(
         raise InputError(f"unknown rule for attempts `{rule}`", suggest(rule, ATTEMPT_RULES))
     review = Review(out)
     register = Register(key, responses, review, rule)
-    results = _mark(key.quiz, register.entrants, review, runner, responses.lms_weights_differ)
+    quiz, look_notes = _with_look_at_hand(key.quiz)
+    results = _mark(quiz, register.entrants, review, runner, responses.lms_weights_differ)
     graded = Graded(
-        key.quiz,
+        quiz,
         results,
         out,
         review.queries(),
         changes_since_last_run(out, results),
-        (*responses.notes, *register.notes, *_unanswered(results)),
+        (*responses.notes, *register.notes, *_unanswered(results), *look_notes),
     )
     publish(graded, review, runner, feedback=feedback)
     return graded
+
+
+def _with_look_at_hand(quiz: Quiz) -> tuple[Quiz, list[str]]:
+    """A build that has left its quiz's templates behind can still be marked."""
+    folder = quiz.look.templates
+    if folder is None or folder.is_dir():
+        return quiz, []
+    note = f"The templates are no longer in {folder}, so the pages have the built-in look."
+    return replace(quiz, look=replace(quiz.look, templates=None)), [note]
 
 
 def _mark(

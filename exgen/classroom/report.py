@@ -13,7 +13,7 @@ from exgen.classroom.analysis import (
 from exgen.classroom.results import Graded
 from exgen.document import Box, Figure, Line, Point, Scale
 from exgen.exact import Rational
-from exgen.render.templates import PLAIN_LOOK, environment, fill
+from exgen.render.templates import environment, fill
 
 _BANDS = 10
 _MOST_MISTAKES = 12
@@ -50,7 +50,7 @@ def report_html(graded: Graded) -> str:
         "least": LEAST_FOR_DISCRIMINATION,
         "weak": _WEAK_DISCRIMINATION,
     }
-    return fill(environment(), "results/report.html", values, PLAIN_LOOK)
+    return fill(environment(quiz.look), "results/report.html", values, quiz.look)
 
 
 def _histogram(shares: Sequence[Rational]) -> Figure:

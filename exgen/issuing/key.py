@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -82,11 +82,17 @@ def load_key(folder: Path) -> Key:
             raise InputError(cause, "upgrade exgen", path)
         quiz = restore_quiz(Source(stored["quiz"], {(): (path, None)}))
         sheets = tuple(_sheets(stored["sheets"]))
-        return Key(
-            quiz, stored["seed"], sheets, stored.get("exported", False), stored.get("quiz_file", "")
-        )
+        file = stored.get("quiz_file", "")
+        quiz = _with_look_from(quiz, Path(file).parent)
+        return Key(quiz, stored["seed"], sheets, stored.get("exported", False), file)
     except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError("the key is damaged", "restore it from a backup", path) from None
+
+
+def _with_look_from(quiz: Quiz, folder: Path) -> Quiz:
+    """The logo and templates lie beside the quiz file, and not beside the key."""
+    logo, templates = (folder / n if n else None for n in (quiz.spec.logo, quiz.spec.templates))
+    return replace(quiz, look=replace(quiz.look, logo=logo, templates=templates))
 
 
 def find_key(folder: Path) -> Path:

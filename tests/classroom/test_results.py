@@ -153,3 +153,16 @@ def test_the_demo_shows_each_verdict_and_can_be_run_twice(tmp_path):
 def test_the_demo_leaves_a_real_quiz_alone(group):
     with pytest.raises(InputError, match="real quiz"):
         exgen.demo(group.folder / "build")
+
+
+def test_pages_use_the_templates_beside_the_quiz_while_they_are_there(make_class, tmp_path):
+    (own := tmp_path / "look" / "results").mkdir(parents=True)
+    (own / "results.css").write_text("h1 { color: teal }", "utf-8")
+    group = make_class("templates: look\nproblems: [fixed.yaml]\n")
+    pages = group.out / "report.html", group.out / "feedback" / "B7.html"
+    group.grade(group.right, feedback=True)
+    assert all("teal" in page.read_text("utf-8") for page in pages)
+    own.parent.rename(tmp_path / "moved")
+    assert group.grade(feedback=True)["B7"] == 3
+    assert not any("teal" in page.read_text("utf-8") for page in pages)
+    assert "built-in look" in group.graded.notes[-1]
