@@ -176,6 +176,7 @@ class Line:
             lone = marks[0].value if size == 1 else None
         elif isinstance(typed.get(()), tuple):
             typed[()], sound, size, unusable = self._members(part, typed[()], meant.get(()))
+            meant = typed if meant else meant
         earlier = self._rests_on(part)[0]
         nonsense = nonsense or (not all_correct and any(step.nonsense for step in earlier))
         strayed = not all_correct or any(step.strayed for step in earlier)
@@ -191,13 +192,18 @@ class Line:
         self, part: Part, given: tuple[Any, ...], meant: Any
     ) -> tuple[tuple[Any, ...], int, int, bool]:
         """A set in the order that later steps expect, its sound members, size, and usability."""
+        answer = part.answer
+        is_set = not (isinstance(answer, Rows) and answer.ordered)
         if meant is not None:
+            # The right rows may come in another order by the student's own distances.
+            if is_set and self.has_strayed(part) and self.can_follow(part):
+                own = next(self.results(part))[0]
+                meant = own if part.same(own, meant) else meant
             return meant, len(meant), len(meant), False
         right = self.variant.key[part.name]
         followed = next(self.results(part))[0] if self.can_follow(part) else right
         right, followed = (v if isinstance(v, tuple) else () for v in (right, followed))
-        answer = part.answer
-        if not (isinstance(answer, Rows) and answer.ordered):
+        if is_set:
             given = tuple(dict.fromkeys((*(m for m in followed if m in given), *given)))
         sound = max(len(set(given) & set(members)) for members in (right, followed))
         unusable = False

@@ -183,3 +183,15 @@ def test_a_lucky_winner_does_not_make_a_copied_number_count():
     data |= {"rows": [[2, 2], [1, 3]], "labels": ["A", "B"]}
     variant = fixed("lvq", data, ask=["winner_1", "update_1", "update_2"])
     assert mark(variant, {"winner_1": "1", "update_1": "4; 4", "update_2": "4; 4"}).score == 1
+
+
+def test_weights_follow_the_students_own_order_of_the_right_neighbours():
+    # Row 2 is nearer than row 1, but not by Manhattan distance.
+    data = {"rows": [[3, 0], [2, 2], [5, 7]], "targets": [10, 80, 0], "query": [0, 0]}
+    ask, settings = ["distances", "neighbours", "weights"], {"k": 2, "weights": "inverse"}
+    variant = fixed("knn_regression", data, ask=[*ask, "prediction"], settings=settings)
+    answers = {"distances": "3 4 12", "neighbours": "1 2", "prediction": "40"}
+    for weights in ("1/3; 1/4", ""):
+        marks = verdicts(variant, {**answers, "weights": weights})
+        assert marks["prediction"] == "follow_through"
+        assert "wrong" not in marks.values()
