@@ -127,13 +127,22 @@ def grade(
 
     from exgen.classroom import regrading
     from exgen.classroom.grading import grade_class
-    from exgen.issuing.key import build_folder, load_key
+    from exgen.issuing.key import build_folder, is_build, load_key
 
-    key = load_key(Path(folder))
+    if responses is not None and is_build(Path(responses)) and not is_build(Path(folder)):
+        raise InputError("the two paths are swapped", "name the build's folder, then the responses")
+    key, built = load_key(Path(folder)), build_folder(Path(folder))
+    results = built / "results" if out is None else Path(out)
+    if results.resolve().is_relative_to(built.resolve() / "students"):
+        cause = "is among the sheets to hand out, and results hold everyone's marks"
+        raise InputError(cause, "choose another folder with --out", results)
     if responses is None:
         from exgen.web.store import store_path
 
         responses = store_path(Path(folder))
+    elif _holds_sheets(Path(responses), built):
+        remedy = "name a file of responses, or a folder with only the students' answer files"
+        raise InputError("holds the build's own sheets or solutions", remedy, responses)
     handed_in = _read_responses(Path(responses), key)
     if quiz is None:
         rules = regrading.rules_in_force(key, Path(folder))
@@ -142,11 +151,16 @@ def grade(
     return grade_class(
         replace(key, quiz=rules.quiz),
         regrading.with_remarks(handed_in, key, rules),
-        build_folder(Path(folder)) / "results" if out is None else Path(out),
+        results,
         attempts=attempts,
         feedback=feedback,
         runner=runner,
     )
+
+
+def _holds_sheets(path: Path, built: Path) -> bool:
+    places = (built.resolve() / name for name in ("students", "instructor/solutions"))
+    return any(place.is_relative_to(path.resolve()) for place in places)
 
 
 def gradebook(

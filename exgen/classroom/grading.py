@@ -52,6 +52,9 @@ def grade_class(
         changes_since_last_run(out, results),
         (*responses.notes, *register.notes, *_unanswered(results), *look_notes),
     )
+    if graded.changes and not responses.skipped and all(s.is_blank for s in responses.submissions):
+        cause = "the responses hold no answers, so the earlier marks would all be erased"
+        raise InputError(cause, "name the file that was filled in")
     publish(graded, review, runner, feedback=feedback)
     return graded
 

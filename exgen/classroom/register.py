@@ -81,8 +81,7 @@ class Register:
 
     def _enter(self, submission: Submission) -> None:
         is_own = submission.questions is not None
-        is_blank = not (is_own or submission.fault or any(submission.answers.values()))
-        if is_blank:
+        if submission.is_blank:
             if not self._directory.find(submission.student.id):
                 self._raise(submission, self._row_ref(submission, ""), "No answers.", "note")
             return

@@ -22,6 +22,8 @@ _ASKS_FOR_ID = re.compile(r"(?i)\b(?:id|(?:student|roll|candidate) (?:number|no)
 _EXPECTED = "a column named `id`, then a column for each part or the columns `part` and `answer`"
 _SHIFTED = "This row has more cells than the header. Put quotes round any answer with a comma."
 _MOST_REPEATS = 100
+# Columns of marks.csv and of review.csv, whose other columns would pass for answers.
+_OUR_RESULTS = ({"status", "score", "max_score", "percent"}, {"issue", "correction", "ref"})
 
 
 def part_names(key: Key) -> set[str]:
@@ -79,6 +81,9 @@ def read_responses(path: Path, key: Key) -> Responses:
 
     table = read_table(path, is_header, _EXPECTED)
     header = table.header
+    if any(own.issubset(header) for own in _OUR_RESULTS):
+        remedy = "name the file of students' answers; review.csv is read without being named"
+        raise InputError("is a result of `exgen grade`, and holds no responses", remedy, path)
     version = [i for i, h in enumerate(header) if _VERSION(h)][:1] if key.quiz.spec.versions else []
     layout = _Layout(table, _id_columns(header), name_columns(header), version)
     if is_long(header):

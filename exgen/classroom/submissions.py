@@ -26,6 +26,11 @@ class Submission(NamedTuple):
     fault: str = ""
     """Why these answers cannot be trusted. The student's mark is then held."""
 
+    @property
+    def is_blank(self) -> bool:
+        """An empty row of a table, as opposed to an attempt with nothing typed."""
+        return self.questions is None and not (self.fault or any(self.answers.values()))
+
 
 class Skipped(NamedTuple):
     """An input row that holds no attempt to mark."""

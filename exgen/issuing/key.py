@@ -103,6 +103,14 @@ def find_key(folder: Path) -> Path:
     raise InputError("there is no instructor/key.json here", remedy, folder)
 
 
+def is_build(folder: Path) -> bool:
+    try:
+        find_key(folder)
+    except (InputError, OSError):
+        return False
+    return True
+
+
 def build_folder(folder: Path) -> Path:
     """The folder that `build` wrote, from any path that `load_key` takes."""
     holder = find_key(folder).parent

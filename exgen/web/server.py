@@ -11,7 +11,7 @@ from flask import Flask
 from waitress.server import create_server
 
 from exgen.errors import InputError
-from exgen.issuing.key import find_key
+from exgen.issuing.key import is_build
 from exgen.practice.library import bank_library, own_library
 from exgen.web.gate import Gate
 from exgen.web.pages import LARGEST_REQUEST
@@ -30,18 +30,10 @@ class Site(NamedTuple):
     description: str
 
 
-def _is_build(source: str | Path) -> bool:
-    try:
-        find_key(Path(source))
-    except (InputError, OSError):
-        return False
-    return True
-
-
 @contextmanager
 def open_site(sources: Sequence[str | Path] = ()) -> Iterator[Site]:
     """A build's site, or practice on specs or, with no sources, on the bank."""
-    if builds := [Path(source) for source in sources if _is_build(source)]:
+    if builds := [Path(source) for source in sources if is_build(Path(source))]:
         if sources[1:]:
             raise InputError(
                 "a build is served alone", "start another site for the rest", builds[0]

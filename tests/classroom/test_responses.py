@@ -213,3 +213,30 @@ def test_a_file_named_for_one_student_with_anothers_id(group):
     group.write("in/B7.txt", "id: c9\nQ1.label: Red\n")
     assert set(group.grade(group.folder / "in").values()) == {None}
     assert "`c9` or `B7`" in group.open[0].issue
+
+
+@pytest.mark.parametrize(
+    ("wrong", "message"),
+    [
+        ("results/marks.csv", "is a result"),
+        ("results/review.csv", "is a result"),
+        ("instructor/responses.csv", "no answers"),
+        ("students", "own sheets"),
+        ("instructor", "own sheets"),
+        (".", "own sheets"),
+    ],
+)
+def test_the_builds_own_files_are_not_taken_for_answers(group, wrong, message):
+    group.grade([*group.right[:2], {**group.right[2], "Q1.label": "Red or Blue"}])
+    before = group.read("marks.csv")
+    with pytest.raises(InputError, match=message):
+        group.grade(group.folder / "build" / wrong)
+    assert group.read("marks.csv") == before
+
+
+def test_misplaced_paths_are_explained(group):
+    built, responses = group.folder / "build", group.write("responses.csv", group.right)
+    with pytest.raises(InputError, match="swapped"):
+        exgen.grade(responses, built)
+    with pytest.raises(InputError, match="to hand out"):
+        exgen.grade(built, responses, built / "students")
