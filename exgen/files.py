@@ -40,8 +40,10 @@ def decode(content: bytes, path: Path) -> str:
 
 def write_whole(path: Path, content: str | bytes, *, durable: bool = False) -> None:
     """Replace the file in one step. A `durable` one also survives a power cut."""
+    if path.is_dir():
+        raise InputError("is a folder", "name a file", path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
     try:
         with draft.open("wb") as file:
             file.write(content.encode() if isinstance(content, str) else content)

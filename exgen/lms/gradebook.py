@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from exgen.classroom import review
 from exgen.errors import InputError, suggest
 from exgen.exact import Fraction, Rational, plain, round_to
 from exgen.files import file_stem, write_whole
@@ -69,7 +70,7 @@ def write_gradebook(
     _check_request(lms := lms.lower(), into)
     source = marks_path(results)
     out = out or source.with_name(lms if lms == "gradescope" else f"{lms}-upload.csv")
-    for path in filter(None, (source, into, roster)):
+    for path in filter(None, (source, source.with_name(review.FILE), into, roster)):
         if out.exists() and path.exists() and out.samefile(path):
             raise InputError("would be overwritten", "give --out another name", path)
     job = _Job(read_marks(source, roster), _asked_maximum(out_of), provisional, source)
@@ -151,7 +152,7 @@ class _Job:
     def write_new(self, lms: str, item: str | None, out: Path) -> Upload:
         maximum = self._maximum()
         if not (title := (item or "").strip()) and lms != "moodle":
-            raise InputError("which grade item takes the marks?", "give its name as --item")
+            raise InputError("no grade item is named", "give its name as --item")
         grades = [(mark.student, plain(_scaled(mark, maximum))) for mark in self._ready]
         title = title or f"Marks out of {plain(maximum)}"
         self._write(lms, gradebook_files.from_scratch(lms, title, maximum, grades), out)

@@ -54,3 +54,16 @@ def test_browsing_loads_no_heavy_library(command):
     assert not [
         name for name in ("sympy", "numpy", "pydantic", "jinja2", "flask") if name in imports
     ]
+
+
+def test_a_folder_or_a_result_given_as_the_output_file_is_refused(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run("build", "distance", "--variants", 1, "--out", "b", "--format", "md")
+    run("grade", "b", "b/instructor/answers.csv")
+    for *command, out, message in (
+        ("schema", ".", "is a folder"),
+        ("gradebook", "moodle", "b", ".", "is a folder"),
+        ("gradebook", "moodle", "b", "b/results/review.csv", "would be overwritten"),
+    ):
+        result = run(*command, "--out", out)
+        assert (result.exit_code, message in result.stderr) == (2, True)
