@@ -28,6 +28,7 @@ COMMANDS = (
     "serve",
     "release",
 )
+_INTERRUPTED = 130
 
 
 class _BadInput(click.ClickException):
@@ -46,6 +47,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             raise _BadInput(str(error)) from None
+        except KeyboardInterrupt:
+            # Click would exit with 1, which here means that the job is done.
+            click.echo("\nStopped before the end. Run the command again to finish.", err=True)
+            ctx.exit(_INTERRUPTED)
         except OSError as error:
             if error.filename is None:
                 raise

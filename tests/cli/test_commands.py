@@ -67,3 +67,11 @@ def test_a_folder_or_a_result_given_as_the_output_file_is_refused(tmp_path, monk
     ):
         result = run(*command, "--out", out)
         assert (result.exit_code, message in result.stderr) == (2, True)
+
+
+def test_an_interrupted_job_does_not_exit_as_done(monkeypatch):
+    def interrupted(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("exgen.api.solve", interrupted)
+    assert run("solve", "distance").exit_code == 130
