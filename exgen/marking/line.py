@@ -115,7 +115,10 @@ class Line:
                 step.sound and isinstance(answers[name], (Numeric, Rows))
                 for name, step in self._steps.items()
             )
-            and any(value in cells.values() for cells in self._typed.values())
+            and any(
+                isinstance(answers[name], Numeric) and value in cells.values()
+                for name, cells in self._typed.items()
+            )
         )
 
     def results(self, part: Part, *further: Mistake) -> Iterator[list[Any]]:

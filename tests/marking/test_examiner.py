@@ -195,3 +195,8 @@ def test_weights_follow_the_students_own_order_of_the_right_neighbours():
         marks = verdicts(variant, {**answers, "weights": weights})
         assert marks["prediction"] == "follow_through"
         assert "wrong" not in marks.values()
+
+
+def test_a_coordinate_that_equals_a_winners_number_is_no_copy():
+    variant = fixed("som", {"prototypes": [[0], [3]], "rows": [[1]]})
+    assert mark(variant, {"winners": "2", "prototypes": "0; 2"}).score == 1
