@@ -71,4 +71,5 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8")  # a pipe on Windows cannot otherwise take √
+            # A pipe on Windows cannot otherwise take √, and a file's name may not be valid text.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -66,7 +66,7 @@ def save_key(key: Key, folder: Path) -> None:
 
     head = f'{{"format":{FORMAT},\n"seed":{line(key.seed)},\n"quiz":{line(key.quiz.raw)},\n'
     head += '"exported":true,\n' * key.exported
-    head += f'"quiz_file":{line(key.quiz_file)},\n' * bool(key.quiz_file)
+    head += f'"quiz_file":{json.dumps(key.quiz_file)},\n' * bool(key.quiz_file)
     sheets = ",\n".join(line(record(sheet)) for sheet in key.sheets)
     key_path(folder).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_whole(key_path(folder), f'{head}"sheets":[\n{sheets}\n]}}\n', durable=True)

@@ -75,3 +75,11 @@ def test_an_interrupted_job_does_not_exit_as_done(monkeypatch):
 
     monkeypatch.setattr("exgen.api.solve", interrupted)
     assert run("solve", "distance").exit_code == 130
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_in_another_encoding_is_printed_and_stored(tmp_path):
+    (spec := tmp_path / "caf\udce9.yaml").write_text("kind: distance", "utf-8")
+    assert run("lint", spec, "--seeds", 2).exit_code == 0
+    built = run("build", spec, "--variants", 1, "--out", tmp_path / "b", "--format", "md")
+    assert built.exit_code == 0
