@@ -290,6 +290,28 @@ _misapplied(
     situational=True,
 )
 _misapplied(
+    "no_square_root",
+    "You left out the square root, and took absolute differences. Keep their signs.",
+    lambda data, s: s.metric == "mahalanobis" and s.mahalanobis == "rooted",
+    lambda a, b, m: metrics.quadratic_form(metrics.gaps(a, b), m.inverse_covariance),
+    situational=True,
+)
+
+
+def _p_from_dimension(a: Any, b: Any, right: Measure) -> Number:
+    if not 2 < len(a) <= 10:  # with two features this is the Euclidean mistake
+        return right.between(a, b)
+    return power(metrics.power_sum(metrics.gaps(a, b), len(a)), divide(1, len(a)))
+
+
+_misapplied(
+    "dimension_for_p",
+    "You took p to be the number of features. It is the exponent that the question gives.",
+    _uses("minkowski"),
+    _p_from_dimension,
+    situational=True,
+)
+_misapplied(
     "euclidean_used",
     "That is the Euclidean distance, which is not the metric asked for.",
     lambda d, s: (
