@@ -5,8 +5,8 @@ story: >
   }}-fold cross-validation, and see what the training accuracy would have suggested.
 tags: [choosing-k, validation, cross-validation]
 difficulty: hard
-minutes: 18
-settings: {ks: [1, 3], validation: k_fold, folds: 3}
+minutes: 22
+settings: {ks: [1, 3, 5], validation: k_fold, folds: 3}
 generate:
   rows: 9
   features:

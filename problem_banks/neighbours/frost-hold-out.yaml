@@ -5,10 +5,10 @@ story: >
   last {{ held_out }} nights are kept back to choose $k$.
 tags: [choosing-k, validation, hold-out]
 difficulty: medium
-minutes: 14
-settings: {ks: [1, 3], validation: hold_out, held_out: 4, metric: manhattan}
+minutes: 20
+settings: {ks: [1, 3, 5], validation: hold_out, held_out: 5, metric: manhattan}
 generate:
-  rows: 10
+  rows: 13
   features:
     - {name: Temperature, min: 0, max: 12, trend: down}
     - {name: Wind, min: 0, max: 20, trend: down}
