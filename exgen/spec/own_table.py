@@ -1,5 +1,6 @@
 """An instructor's own table, for `data: {csv: FILE}` and `generate: {sample: FILE}`."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -29,6 +30,11 @@ def _number(text: str) -> str | None:
     except Unreadable:
         return None
     return None if values[1:] or isinstance(values[0], Real) else plain(values[0])
+
+
+def _spoken(label: str) -> str:
+    """The same for spellings that a reader takes for one class."""
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".")
 
 
 def _is_header(cells: Sequence[str]) -> bool:
@@ -68,6 +74,8 @@ def read_own_table(source: Source, kind: Kind) -> dict[str, Any]:
         index = folded.index(name.casefold())
         return [(*row.cells, *[""] * len(header))[index].strip() for row in rows]
 
+    spellings: dict[str, str] = {}
+
     def filled(name: str, numeric: bool) -> list[str]:
         column = cells(name)
         values = list(map(_number, column)) if numeric else column
@@ -76,6 +84,9 @@ def read_own_table(source: Source, kind: Kind) -> dict[str, Any]:
                 fault = f"`{written}`, not one plain number" if written else "empty"
                 remedy = "correct it, or name the columns to use in `features` and `outcome`"
                 raise InputError(f"column `{name}` is {fault}", remedy, path, row.line)
+            if not numeric and (first := spellings.setdefault(_spoken(value), value)) != value:
+                cause = f"`{value}` and `{first}` would be two classes"
+                raise InputError(cause, "spell them alike, or rename one", path, row.line)
         return [value for value in values if value]
 
     fields = kind.data.model_fields
