@@ -65,6 +65,8 @@ _DATE = re.compile(
     rf"\d+[-/. ]*{_MONTH}(?:[-/. ]+\d+)?|{_MONTH}[-/. ]+\d+(?:, \d+)?|0\d[/-]\d+|\d+[/-]0\d"
     r"|(?:\d{1,4}([/-])\d\d?\1\d{1,4}|\d\d?\.\d\d?\.\d{2,4})(?:[ t]\d+:.*)?"
 ).fullmatch
+# LibreOffice's, which would otherwise read as a name and a number.
+_CELL_ERROR = re.compile(r"Err ?: ?5\d\d").fullmatch
 _RANGE = re.compile(r"(\d+(?:[.,]\d+)?) ?[-~] ?(\d+(?:[.,]\d+)?) ?%?").fullmatch
 
 
@@ -97,6 +99,8 @@ def _split_chain(text: str) -> list[str]:
     """The lower-case members, without names, units or remarks."""
     if "\n" in text and re.search(r"[^=≈:\n]\n+[^=≈\n]", text):
         raise Unreadable(f"This has several lines. {RETYPE}")
+    if _CELL_ERROR(text):
+        raise Unreadable(f"This is a spreadsheet's error in place of the answer. {RETYPE}")
     text = _REMARK.sub("", " ".join(text.split()).rstrip(".;, "))
     text = without_names(_UNITS.sub("", text)).lower()
     text = re.sub(r"per ?cent", "%", re.sub("[€£¥]", "", text))

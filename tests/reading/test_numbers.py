@@ -118,3 +118,9 @@ PIECES = [
 def test_any_text_is_a_bounded_number_or_unreadable(text):
     with suppress(Unreadable):
         assert all(abs(float(value)) < 1.1e100 for value in read_number(text).values)
+
+
+@pytest.mark.parametrize("text", ["Err:509", "Err :502"])
+def test_a_spreadsheets_error_is_not_a_wrong_number(text):
+    with pytest.raises(Unreadable, match="spreadsheet"):
+        read_number(text)
