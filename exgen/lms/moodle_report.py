@@ -38,12 +38,13 @@ class _Columns(NamedTuple):
 
 
 def _columns(header: Sequence[str]) -> _Columns | None:
-    first = len(header)
+    # Every question's heading has its number. Any columns after them were added by hand.
+    first = end = max((i + 1 for i, name in enumerate(header) if _NUMBER.search(name)), default=0)
     while first and _NUMBER.search(header[first - 1]) and not _OUT_OF.search(header[first - 1]):
         first -= 1
     grade = next((i for i in (first - 1, first - 2) if i > 0 and _OUT_OF.search(header[i])), None)
     questions = defaultdict(list)
-    for index in range(first, len(header)):
+    for index in range(first, end):
         questions[_NUMBER.findall(header[index])[0]].append(index)
     state = (first if grade is None else grade) - _TIMES
     if state < _NAMES or not questions:

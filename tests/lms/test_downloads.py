@@ -178,3 +178,9 @@ def test_student_analysis_is_marked_out_of_what_each_student_drew(with_sis, tmp_
     graded = exgen.grade(folder, saved(folder, rows), feedback=False, attempts="last")
     found = {r.student.id: (r.status, r.score, r.max_score) for r in graded.results}
     assert found[ada] == ("marked", 2, 4)
+
+
+@pytest.mark.parametrize(("heading", "cell"), [("Remarks", "checked"), ("", "")])
+def test_a_column_added_after_moodles_changes_nothing(quiz, heading, cell):
+    folder, key = quiz
+    assert scores(folder, [[*header(2), heading], [*attempt("ada", key), cell]]) == {"ada": 4}
