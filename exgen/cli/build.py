@@ -56,7 +56,8 @@ def command(
         click.echo(f"  Hand out:   {out / 'students'}")
     if answer_files:
         click.echo(f"  To fill in: {out / 'answer-files'}")
-    if (stack := out / "instructor" / "print.pdf").exists():
+    if print_only or "pdf" in formats.lower():
+        stack = out / "instructor" / "print.pdf"
         click.echo(f"  {'Print:' if print_only else 'Or print:':12}{stack}")
     held = "key" if print_only else "key, solutions"
     click.echo(f"  Keep safe:  {out / 'instructor'} ({held}, responses.csv to fill in)")

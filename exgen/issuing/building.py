@@ -66,9 +66,19 @@ def build_quiz(
     if answer_files:
         write_answer_files(key, folder)
     notes = _write_forms(key, answers, folder / "instructor")
+    notes += _left_behind(key.sheets[0], folder, formats, print_only)
     return Built(
         folder, key, len(key.sheets) - len(earlier.sheets), (*notes, *printer.glyph_notes(key))
     )
+
+
+def _left_behind(first: Sheet, folder: Path, formats: Sequence[str], print_only: bool) -> list[str]:
+    """Files of an earlier build lack any late student or new wording, but look as fresh."""
+    files = [] if "pdf" in formats else ["instructor/print.pdf"]
+    files += (f"students/{first.stem}.{n}" for n in FORMATS if print_only or n not in formats)
+    old = ", ".join(n.replace(f"/{first.stem}.", "/*.") for n in files if (folder / n).exists())
+    remedy = "To bring them up to date, build again with their formats."
+    return [f"Left as an earlier build wrote them: {old}. {remedy}"] * bool(old)
 
 
 def version_sheets(quiz: Quiz) -> list[Student]:

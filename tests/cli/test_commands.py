@@ -83,3 +83,11 @@ def test_a_file_name_in_another_encoding_is_printed_and_stored(tmp_path):
     assert run("lint", spec, "--seeds", 2).exit_code == 0
     built = run("build", spec, "--variants", 1, "--out", tmp_path / "b", "--format", "md")
     assert built.exit_code == 0
+
+
+def test_a_print_file_that_lacks_a_late_student_is_not_offered(tmp_path):
+    first = run("build", "distance", "--variants", 1, "--out", tmp_path, "--format", "pdf,md")
+    assert ("print.pdf" in first.stdout, first.stderr) == (True, "")
+    late = run("build", "distance", "--variants", 2, "--out", tmp_path, "--format", "md")
+    assert "print.pdf" not in late.stdout
+    assert "earlier build wrote them: instructor/print.pdf, students/*.pdf." in late.stderr
