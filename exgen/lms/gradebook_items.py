@@ -46,7 +46,7 @@ def choose_item(download: ClassList, name: str | None) -> Item:
         if len(items) == 1 and all(grade is None for grade in grades):
             return items[0]
         titles = ", ".join(f"`{item.title}`" for item in items)
-        raise InputError("which grade item takes the marks?", f"give --item: {titles}", path)
+        raise InputError("no grade item is named", f"give --item: {titles}", path)
     wanted = name.strip().casefold()
     found = [item for item in items if wanted in _names(item, download.layout.system)]
     if not found:

@@ -196,7 +196,9 @@ def _kind_of(source: Source) -> tuple[str, Kind]:
         raise source.error("`kind` is missing", remedy, *near[:1])
     name = as_word(source.value["kind"])
     if (kind := find_kind(name)) is None:
-        raise source.error(f"unknown kind `{name}`", suggest(name, kind_names()), "kind")
+        if "did you" not in (remedy := suggest(name, kind_names())):
+            remedy = "see `exgen list`, or install the package that adds it"
+        raise source.error(f"unknown kind `{name}`", remedy, "kind")
     return name, kind
 
 

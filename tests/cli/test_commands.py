@@ -91,3 +91,10 @@ def test_a_print_file_that_lacks_a_late_student_is_not_offered(tmp_path):
     late = run("build", "distance", "--variants", 2, "--out", tmp_path, "--format", "md")
     assert "print.pdf" not in late.stdout
     assert "earlier build wrote them: instructor/print.pdf, students/*.pdf." in late.stderr
+
+
+def test_what_is_not_a_spec_is_named_for_what_it_is(tmp_path):
+    (roster := tmp_path / "class.csv").write_text("id\n1\n", "utf-8")
+    (spec := tmp_path / "own.yaml").write_text("kind: from_a_plugin", "utf-8")
+    for wrong, words in ((tmp_path, "a folder"), (roster, "a table"), (spec, "install the")):
+        assert words in run("lint", wrong).stderr
