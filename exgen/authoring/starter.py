@@ -16,8 +16,10 @@ from exgen.authoring.describing import (
     require_kind,
     sections,
 )
-from exgen.kinds import kind_summary
+from exgen.bank import bank_files
+from exgen.kinds import kind_names, kind_summary
 from exgen.method import Kind, Numeric
+from exgen.method.model import as_word
 from exgen.spec.problem import ProblemSpec
 
 _WIDTH = 100
@@ -26,7 +28,12 @@ _FOR_NUMBERS = ("decimals", "tolerance", "choices")
 
 
 def new_spec(kind: str) -> str:
-    """The text of a spec that runs as it is, with the optional keys commented out."""
+    """The text of a spec that runs as it is, with the optional keys commented out.
+
+    For a name from the bank, it is that problem or quiz, to edit as one's own.
+    """
+    if as_word(kind) not in kind_names() and (entry := bank_files().get(kind.lower())):
+        return entry.read_text(encoding="utf-8")
     name, found = require_kind(kind)
     variant = example(name)
     shown = variant.to_json()

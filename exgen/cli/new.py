@@ -13,7 +13,7 @@ from exgen.errors import InputError
 def command(kind: str, out: Path | None) -> None:
     """Start a problem file: a commented spec that runs as it is.
 
-    KIND is one of those in `exgen list`.
+    KIND is one of those in `exgen list`. A name from the bank gives a copy of that problem or quiz.
     """
     from exgen.authoring.starter import new_spec
     from exgen.files import write_whole

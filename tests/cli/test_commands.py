@@ -98,3 +98,8 @@ def test_what_is_not_a_spec_is_named_for_what_it_is(tmp_path):
     (spec := tmp_path / "own.yaml").write_text("kind: from_a_plugin", "utf-8")
     for wrong, words in ((tmp_path, "a folder"), (roster, "a table"), (spec, "install the")):
         assert words in run("lint", wrong).stderr
+
+
+def test_new_copies_a_bank_problem_to_edit(tmp_path):
+    run("new", "student-results", "--out", own := tmp_path / "own.yaml")
+    assert run("solve", own).stdout == run("solve", "student-results").stdout
