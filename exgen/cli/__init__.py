@@ -1,6 +1,7 @@
 """The `exgen` command. Each module here defines one `command` and imports its work late."""
 
 import atexit
+import errno
 import gc
 import io
 import os
@@ -52,6 +53,8 @@ class _Commands(click.Group):
             click.echo("\nStopped before the end. Run the command again to finish.", err=True)
             ctx.exit(_INTERRUPTED)
         except OSError as error:
+            if error.errno == errno.ENOSPC:
+                raise _BadInput("the disk is full: make room, and run the command again") from None
             if error.filename is None:
                 raise
             remedy = "check the path and its permissions, and close the file if it is open"

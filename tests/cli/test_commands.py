@@ -1,3 +1,4 @@
+import errno
 import json
 import subprocess
 import sys
@@ -103,3 +104,15 @@ def test_what_is_not_a_spec_is_named_for_what_it_is(tmp_path):
 def test_new_copies_a_bank_problem_to_edit(tmp_path):
     run("new", "student-results", "--out", own := tmp_path / "own.yaml")
     assert run("solve", own).stdout == run("solve", "student-results").stdout
+
+
+@pytest.mark.parametrize(
+    ("code", "words"), [(errno.ENOSPC, "disk is full"), (errno.EIO, "own.yaml: failed")]
+)
+def test_a_failed_write_is_explained(tmp_path, monkeypatch, code, words):
+    def failing(*arguments):
+        raise OSError(code, "failed")
+
+    monkeypatch.setattr("pathlib.Path.replace", failing)
+    result = run("new", "distance", "--out", tmp_path / "own.yaml")
+    assert (result.exit_code, words in result.stderr) == (2, True)
