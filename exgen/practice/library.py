@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -95,7 +96,11 @@ def own_library(specs: Sequence[str | Path]) -> Library:
 def _quizzes(path: Path) -> Iterator[tuple[str, str, Quiz]]:
     if not path.is_dir():
         quiz = load_quiz(path)
-        if quiz.spec.mode == "assessed" and "mode" in quiz.spec.model_fields_set:
+        # The solution to fixed data is the very one that students are to hand in.
+        is_exam = "mode" in quiz.spec.model_fields_set or (
+            any(problem.data is not None for problem in quiz.problems) and _is_quiz_file(path)
+        )
+        if quiz.spec.mode == "assessed" and is_exam:
             remedy = "build it and serve the build's folder, or set `mode: practice`"
             raise InputError("this quiz is assessed, and practice shows solutions", remedy, path)
         yield path.stem, "", quiz
@@ -108,13 +113,16 @@ def _quizzes(path: Path) -> Iterator[tuple[str, str, Quiz]]:
         and (offered := _unless_assessed(file))
     ]
     if not found:
-        remedy = "name a folder that `exgen build` wrote, or one of problem files"
-        raise InputError("this folder has no key and no problems for practice", remedy, path)
+        remedy = "name problem files, one sheet for `practice`, or a build's folder for `serve`"
+        raise InputError("this folder has no problems for practice", remedy, path)
     yield from found
 
 
 def _unless_assessed(file: Path) -> Quiz | None:
     """An exam that lies among the problem files must not be published with them."""
     quiz = load_quiz(file)
-    is_quiz = "problems" in read_yaml(file).mapping("a spec").value
-    return None if is_quiz and quiz.spec.mode == "assessed" else quiz
+    return None if _is_quiz_file(file) and quiz.spec.mode == "assessed" else quiz
+
+
+def _is_quiz_file(path: Path) -> bool:
+    return os.path.isfile(path) and "problems" in read_yaml(path).mapping("a spec").value  # noqa: PTH113 (Path.is_file raises on an over-long name)

@@ -4,7 +4,7 @@ import pytest
 
 import exgen
 from exgen.kinds import kind_names
-from exgen.practice.library import bank_library
+from exgen.practice.library import bank_library, own_library
 from exgen.practice.own import form_for
 from exgen.web.server import open_site
 from exgen.web.worker import Worker
@@ -96,3 +96,12 @@ def test_own_specs_are_served_without_the_exam_among_them(tmp_path):
         client = site.app.test_client()
         assert re.findall(r'href="/next/(.+?)"', client.get("/").text) == ["week%201"]
         assert "<h1>Near</h1>" in client.get("/next/week 1", follow_redirects=True).text
+
+
+def test_a_quiz_with_fixed_answers_is_not_opened_for_practice_by_default(tmp_path):
+    fixed = "problems: [{kind: distance, data: {a: [0, 0], b: [3, 4]}}]\n"
+    (quiz := tmp_path / "exam.yaml").write_text(fixed, "utf-8")
+    with pytest.raises(exgen.InputError, match="serve the build's folder"):
+        own_library([quiz])
+    quiz.write_text(fixed + "mode: practice\n", "utf-8")
+    assert list(own_library([quiz]).exercises) == ["exam"]
