@@ -12,7 +12,9 @@ from exgen.cli._shared import PATH, repeats_option, running, secret_seed_option
 @click.option("--versions", type=click.IntRange(1, 26), help="Share N versions, A, B, ...")
 @click.option("--out", type=PATH, required=True, help="The folder to write.")
 @secret_seed_option
-@click.option("--format", "formats", default="pdf,html,md,tex", show_default=True)
+@click.option(
+    "--format", "formats", default="pdf,html,md,tex", show_default=True, help="Which to write."
+)
 @click.option("--print-only", is_flag=True, help="Only the print file, the key and the tables.")
 @repeats_option
 @click.option("--answer-files", is_flag=True, help="Also write a blank file for each to fill in.")
