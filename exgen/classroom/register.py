@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from exgen.classroom.directory import Directory, loose_id
 from exgen.classroom.results import Query, Script
 from exgen.classroom.review import Review, row_ref
 from exgen.classroom.scripts import IGNORE
 from exgen.classroom.submissions import Responses, Submission
 from exgen.issuing import Key, Student
+from exgen.issuing.directory import Directory, loose_id
 
 _MOST_NAMED = 5
 _Questions = Sequence[Mapping[str, Any]]

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from exgen.classroom.directory import Directory
 from exgen.classroom.results import Query, Ruling
 from exgen.classroom.scripts import MARK_PLACES, seal_of
 from exgen.errors import InputError
 from exgen.exact import Fraction, Rational, plain
 from exgen.issuing import Student
+from exgen.issuing.directory import Directory
 from exgen.issuing.roster import heading_key
 from exgen.reading.tables import read_table, write_csv
 

@@ -9,9 +9,11 @@ from hashlib import sha256
 from string import ascii_uppercase
 from typing import Any
 
+from exgen.errors import InputError
 from exgen.files import file_stem
+from exgen.issuing.directory import Directory
 from exgen.issuing.key import Key, Sheet
-from exgen.issuing.roster import Student
+from exgen.issuing.roster import Student, is_email
 from exgen.method import Draw
 from exgen.parallel import Runner
 from exgen.spec import Quiz
@@ -113,8 +115,17 @@ def deal(key: Key, students: Sequence[Student], runner: Runner) -> Key:
     """The key with a sheet for each student who has none. Issued variants stay as they are."""
     quiz, seed = key.quiz, key.seed
     listed = {student.id.casefold(): student for student in students}
-    sheets = [_renamed(s, listed.pop(s.student.id.casefold(), s.student)) for s in key.sheets]
-    newcomers = list(listed.values())
+    again = {s.student.id: listed.pop(s.student.id.casefold(), None) for s in key.sheets}
+    unlisted = Directory(Student(*s.student[:2]) for s in key.sheets if not again[s.student.id])
+    newcomers = []
+    for student in listed.values():
+        if issued := _issued_as(student, unlisted):
+            # An id that replaces an address is another name, which a response may bear.
+            new_id = (student.id,) if is_email(issued.id) else ()
+            again[issued.id] = student._replace(aliases=(*student.aliases, *new_id))
+        else:
+            newcomers.append(student)
+    sheets = [_renamed(s, again[s.student.id] or s.student) for s in key.sheets]
     count = quiz.spec.versions
     versions = [
         ascii_uppercase[n % count] if count else ""
@@ -136,6 +147,22 @@ def deal(key: Key, students: Sequence[Student], runner: Runner) -> Key:
         stem = file_stem(student.id, stems)
         sheets.append(Sheet(student, stem, code, _private_code(), dealt[owner], version))
     return replace(key, sheets=tuple(sheets))
+
+
+def _issued_as(student: Student, unlisted: Directory) -> Student | None:
+    """Who they were in the key, if a spreadsheet has retyped their id or it was their address.
+
+    With a second sheet, their answers would be marked against numbers that they never saw.
+    """
+    names = (student.id, *filter(is_email, student.aliases))
+    found = list(dict.fromkeys(issued for name in names for issued in unlisted.find(name)))
+    if not found:
+        return None
+    first = found[0]
+    if found[1:] or (first.name and student.name and first.name != student.name):
+        cause = f"`{student.id}` may be `{first.id}`, who has a sheet already"
+        raise InputError(cause, f"write the id as `{first.id}` or, if they are two, list both")
+    return first
 
 
 def _renamed(sheet: Sheet, listed: Student) -> Sheet:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from exgen.classroom.directory import Directory
 from exgen.classroom.results import OTHER_ID
 from exgen.errors import InputError
 from exgen.exact import Rational
+from exgen.issuing.directory import Directory
 from exgen.issuing.roster import Student, read_roster
 from exgen.lms.gradebook_items import grade_in
 from exgen.reading.tables import read_table

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
-from exgen.classroom.directory import loose_id
+from exgen.issuing.directory import loose_id
 from exgen.issuing.roster import ClassList, Student
 from exgen.reading.tables import Row
 

@@ -5,9 +5,9 @@ import pytest
 
 import exgen
 from exgen import InputError
-from exgen.classroom.directory import Directory
 from exgen.exact import Fraction
 from exgen.issuing import Student
+from exgen.issuing.directory import Directory
 
 FULL = {"0012345": 6, "B7": 6, "c9": 6}
 POOLED = """\

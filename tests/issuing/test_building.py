@@ -136,3 +136,27 @@ def test_an_unusable_key_is_explained(tmp_path, content, message):
     (tmp_path / "key.json").write_text(content, encoding="utf-8")
     with pytest.raises(InputError, match=message):
         load_key(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("issued", "resaved"),
+    [
+        ("0012345,Al,", "12345,Al,"),
+        ("123456789012,Al,", "1.23457E+11,Al,"),
+        ("al@example.org,Al,", "12345,Al,al@example.org"),
+    ],
+)
+def test_a_resaved_roster_gives_nobody_a_second_sheet(tmp_path, issued, resaved):
+    def built(*lines):
+        (roster := tmp_path / "roster.csv").write_text(
+            "\n".join(("id,name,email", *lines)), "utf-8"
+        )
+        return build(KNN, tmp_path / "out", roster=roster, formats=["md"]).key.sheets
+
+    (before,) = built(issued)
+    after, late = built(resaved, "7,Bo,")
+    assert (after.student.id, after.questions) == (before.student.id, before.questions)
+    assert late.student.id == "7"
+    with pytest.raises(InputError, match="`007` may be `7`"):
+        built("007,Cy,")
+    assert len(built("7,Bo,", "007,Cy,")) == 3

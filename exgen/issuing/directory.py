@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from functools import cached_property
 
-from exgen.issuing import Student
+from exgen.issuing.roster import Student
 
 _WHOLE = re.compile(r"0*([0-9]+)(?:[.,]0{1,2})?").fullmatch
 _SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]{1,20})?[eE]\+[0-9]{1,2}").fullmatch
