@@ -289,11 +289,20 @@ _misapplied(
     lambda a, b, m: m.between(metrics.gaps(a, b), [0] * len(a)),
     situational=True,
 )
+
+
+def _unsigned_and_unrooted(a: Any, b: Any, right: Measure) -> Number:
+    unsigned = metrics.quadratic_form(metrics.gaps(a, b), right.inverse_covariance)
+    if unsigned == metrics.quadratic_form(difference(a, b), right.inverse_covariance):
+        return right.between(a, b)  # only the missing root shows, and that has its own name
+    return unsigned
+
+
 _misapplied(
-    "no_square_root",
-    "You left out the square root, and took absolute differences. Keep their signs.",
+    "absolute_differences",
+    "You took absolute differences, and left out the square root. Keep the signs.",
     lambda data, s: s.metric == "mahalanobis" and s.mahalanobis == "rooted",
-    lambda a, b, m: metrics.quadratic_form(metrics.gaps(a, b), m.inverse_covariance),
+    _unsigned_and_unrooted,
     situational=True,
 )
 
