@@ -205,6 +205,8 @@ def _read_responses(path: Path, key: Key) -> Responses:
         return read_download(path, key)
     if path.is_dir():
         return read_answer_files(path, key)
+    if path.suffix.lower() == ".zip":
+        raise InputError("is an archive", "unpack it, and name the folder", path)
     return read_responses(path, key)
 
 

@@ -240,3 +240,8 @@ def test_misplaced_paths_are_explained(group):
         exgen.grade(responses, built)
     with pytest.raises(InputError, match="to hand out"):
         exgen.grade(built, responses, built / "students")
+
+
+def test_an_archive_of_answer_files_is_to_be_unpacked(group):
+    with pytest.raises(InputError, match="unpack it"):
+        group.grade(group.write("submissions.zip", "PK"))
