@@ -16,6 +16,7 @@ from exgen.errors import InputError
 from exgen.issuing import Sheet
 from exgen.issuing.key import find_key
 
+FORMAT = 1
 MOST_SUBMISSIONS = 200
 _WAIT_SECONDS = 20
 _SCHEMA = """
@@ -75,7 +76,14 @@ class Store:
             self._db = sqlite3.connect(
                 self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
+            [(stored,)] = self._db.execute("PRAGMA user_version").fetchall()
+            if stored > FORMAT:
+                self._db.close()
+                cause = f"has format {stored}, and this exgen reads {FORMAT}"
+                raise InputError(cause, "upgrade exgen", self.path)
             self._db.executescript(f"PRAGMA journal_mode=WAL; PRAGMA fullfsync=ON; {_SCHEMA}")
+            if not stored:
+                self._db.execute(f"PRAGMA user_version={FORMAT}")
         except sqlite3.DatabaseError as error:
             remedy = "check that its folder can be written, or restore it from a backup"
             raise InputError(f"cannot be opened ({error})", remedy, self.path) from None
