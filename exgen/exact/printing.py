@@ -78,7 +78,11 @@ def exact_text(number: Number) -> str:
         return _surd_text(number.signed_square)
     if _is_unwieldy(number):
         return fixed(number, 29 - magnitude(number))
-    return str(to_sympy(number) if isinstance(number, Real) else number)
+    if not isinstance(number, Real):
+        return str(number)
+    import sympy
+
+    return str(sympy.sstr(to_sympy(number), order="none"))  # ordering the terms is most of the cost
 
 
 @lru_cache(maxsize=1 << 14)

@@ -78,6 +78,8 @@ class Real:
         return isinstance(other, _NUMBERS) and compare(self, other) == 0
 
     def __lt__(self, other: Number) -> bool:
+        if isinstance(other, Real) and abs(self.approx - other.approx) > self.error + other.error:
+            return self.approx < other.approx  # sorting spends its time here
         return compare(self, other) < 0
 
     def __le__(self, other: Number) -> bool:

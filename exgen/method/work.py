@@ -62,9 +62,10 @@ class Plan:
 class Work(dict[str, Any]):
     """The value of each step by name, computed when first looked up."""
 
-    __slots__ = ("_given", "_key", "_recipes", "_rounders", "_touched", "plan")
+    __slots__ = ("_common", "_given", "_key", "_recipes", "_rounders", "_touched", "plan")
 
-    def __init__(self, plan: Plan, data: Any) -> None:
+    def __init__(self, plan: Plan, data: Any, *, shared: bool = False) -> None:
+        """A key that is `shared` by many students also keeps its mistaken and rounded works."""
         self["data"], self["settings"] = data, plan.settings
         self.plan = plan
         self._key: Work | None = None
@@ -72,6 +73,7 @@ class Work(dict[str, Any]):
         self._given: Mapping[str, Mapping[Path, Any]] = {}
         self._rounders: Mapping[str, Rounder] = {}
         self._touched: Collection[str] = ()
+        self._common: dict[tuple[object, ...], Work] | None = {} if shared else None
 
     def but(
         self,
@@ -80,11 +82,24 @@ class Work(dict[str, Any]):
         rounders: Mapping[str, Rounder] | None = None,
     ) -> Work:
         """The same problem worked with mistakes made, cells replaced, or steps rounded."""
+        if given or self._common is None:
+            return self._derive(mistakes, given, rounders)
+        name = (mistakes := tuple(mistakes), id(rounders))
+        if name not in self._common:
+            self._common[name] = self._derive(mistakes, None, rounders)
+        return self._common[name]
+
+    def _derive(
+        self,
+        mistakes: Iterable[Mistake],
+        given: Mapping[str, Mapping[Path, Any]] | None,
+        rounders: Mapping[str, Rounder] | None,
+    ) -> Work:
         other = Work(self.plan, self["data"])
         other._key = self
         other._recipes = {name: r for mistake in mistakes for name, r in mistake.recipes.items()}
         other._given = given or {}
-        other._rounders = rounders or {}
+        other._rounders = {} if rounders is None else rounders
         other._touched = {*other._recipes, *other._given, *other._rounders}
         return other
 

@@ -161,6 +161,7 @@ def html_blocks(
     return Markup(_WRITERS[maths](figure).blocks(blocks))
 
 
+@lru_cache(maxsize=4096)
 def html_inline(inline: Inline, *, maths: Literal["mathml", "tex"] = "mathml") -> Markup:
     from markupsafe import Markup
 

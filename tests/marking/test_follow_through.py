@@ -8,6 +8,7 @@ from support import variant_of, variants_of, verdicts
 from exgen.errors import InputError
 from exgen.marking import mark
 from exgen.marking.accepted import accepted_bands
+from exgen.variants import Variant
 
 # Distances from the origin: 5, √2, √8, √10, 10, √61.
 ROWS = [[3, 4], [1, 1], [2, 2], [1, 3], [6, 8], [5, 6]]
@@ -132,6 +133,14 @@ def test_right_earlier_answers_do_not_widen_the_tolerance():
         "correct",
         "wrong",
     ]
+
+
+def test_fixed_data_are_solved_once_for_a_whole_class():
+    first = regression()
+    second = Variant.from_record(first.problem, first.to_record())
+    mistake = first.setup.plan.mistakes[0]
+    assert second.key.but([mistake]) is first.key.but([mistake])
+    assert second.key.but([mistake])["distances"][0] == 25
 
 
 def test_floats_hide_no_tie():

@@ -62,7 +62,7 @@ def scatter(
     )
 
 
-_DIRECTIONS = [(math.cos(n * math.pi / 24), math.sin(n * math.pi / 24)) for n in range(48)]
+_DIRECTIONS = [(math.cos(n * math.pi / 20), math.sin(n * math.pi / 20)) for n in range(40)]
 _CORNERS = {
     "manhattan": [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)],
     "chebyshev": [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)],
