@@ -2,18 +2,15 @@
 
 from collections.abc import Iterable
 from itertools import groupby
-from pathlib import Path
 from typing import NamedTuple
 
-from exgen.classroom.results import Graded, Result, Script
-from exgen.classroom.scripts import mark_script
+from exgen.classroom.scripts import Marked
 from exgen.document import Inline, Math, PartText, QuestionText
 from exgen.exact import Number, Real, Special, neat_tex, places_of, plain
-from exgen.files import file_stem
+from exgen.issuing import Student
 from exgen.marking import CellMark, Marks
 from exgen.marking.verdicts import FEEDBACK
 from exgen.method import Numeric
-from exgen.parallel import Runner
 from exgen.render.templates import environment, fill
 from exgen.spec import Part, Quiz
 from exgen.variants import Variant, question_text
@@ -28,7 +25,6 @@ VERDICT_WORDS = {
     "blank": "No answer",
     "unreadable": "? Unreadable",
 }
-_SECONDS_PER_QUESTION = 0.002
 _LONGEST_SHOWN = 300
 _READ_PLACES = 4
 
@@ -55,20 +51,13 @@ class _Question(NamedTuple):
     parts: list[_Part]
 
 
-def feedback_html(quiz: Quiz, result: Result) -> str:
-    """One self-contained page, for a result that has a mark. `quiz` is `Graded.quiz`."""
-    if result.script is None:
-        raise ValueError(f"{result.student.id} has no mark")
-    return _page(quiz, result.script)
-
-
-def _page(quiz: Quiz, script: Script) -> str:
-    marked = mark_script(quiz, script)
+def feedback_html(quiz: Quiz, student: Student, marked: Marked) -> str:
+    """One self-contained page."""
     pairs = zip(marked.variants, marked.questions, strict=True)
     values = {
         "title": quiz.title,
         "course": quiz.look.course,
-        "student": script.student,
+        "student": student,
         "score": marks_text(sum(marks.score for marks in marked.questions)),
         "max_score": marks_text(sum(marks.max_score for marks in marked.questions)),
         "is_provisional": any(finding.is_open for finding in marked.findings),
@@ -139,22 +128,3 @@ def _number(value: Number) -> Inline:
     if not isinstance(value, Real) and places_of(value) is not None:
         return plain(value).replace("-", "−")
     return Math(rf"{neat_tex(value) or ''} \approx {plain(value, _READ_PLACES)}")
-
-
-def write_pages(graded: Graded, folder: Path, runner: Runner) -> None:
-    taken: set[str] = set()
-    # Named as `build` names the sheets, so the absent take their turn too.
-    stems = [file_stem(result.student.id, taken) for result in graded.results]
-    pages = [
-        (f"{stem}.html", result.script)
-        for stem, result in zip(stems, graded.results, strict=True)
-        if result.script
-    ]
-    folder.mkdir()
-    seconds = _SECONDS_PER_QUESTION * max((len(s.questions) for _, s in pages), default=1)
-    list(runner.map("Writing feedback", _write_page, (graded.quiz, folder), pages, seconds))
-
-
-def _write_page(shared: tuple[Quiz, Path], page: tuple[str, Script]) -> None:
-    (quiz, folder), (name, script) = shared, page
-    (folder / name).write_bytes(_page(quiz, script).encode(errors="replace"))

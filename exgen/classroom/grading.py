@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from exgen.classroom.feedback import feedback_html
 from exgen.classroom.headings import locate
-from exgen.classroom.publishing import changes_since_last_run, publish
+from exgen.classroom.publishing import attempt_page, changes_since_last_run, drafting, publish
 from exgen.classroom.register import Entrant, Register
 from exgen.classroom.results import Graded, PartMark, Query, Result, Script
 from exgen.classroom.review import Review, answer_ref, row_ref
@@ -21,7 +22,7 @@ from exgen.parallel import Runner
 from exgen.spec import Quiz
 
 ATTEMPT_RULES = ("best", "last", "first")
-_SECONDS_PER_QUESTION = 0.0004
+_SECONDS_PER_QUESTION, _SECONDS_PER_PAGED_QUESTION = 0.0004, 0.002
 _LMS_ROUNDING = Fraction(1, 100)
 _ONE_CORE = Runner()
 _Outcome = tuple[tuple[Marks, ...], tuple[PartMark, ...], list[Finding]]
@@ -43,19 +44,25 @@ def grade_class(
     review = Review(out)
     register = Register(key, responses, review, rule)
     quiz, look_notes = _with_look_at_hand(key.quiz)
-    results = _mark(quiz, register.entrants, review, runner, responses.lms_weights_differ)
-    graded = Graded(
-        quiz,
-        results,
-        out,
-        review.queries(),
-        changes_since_last_run(out, results),
-        (*responses.notes, *register.notes, *_unanswered(results), *look_notes),
-    )
-    if graded.changes and not responses.skipped and all(s.is_blank for s in responses.submissions):
-        cause = "the responses hold no answers, so the earlier marks would all be erased"
-        raise InputError(cause, "name the file that was filled in")
-    publish(graded, review, runner, feedback=feedback)
+    with drafting(out) as draft:
+        marker = _Marker(quiz, draft if feedback else None)
+        results = _mark(marker, register.entrants, review, runner, responses.lms_weights_differ)
+        graded = Graded(
+            quiz,
+            results,
+            out,
+            review.queries(),
+            changes_since_last_run(out, results),
+            (*responses.notes, *register.notes, *_unanswered(results), *look_notes),
+        )
+        if (
+            graded.changes
+            and not responses.skipped
+            and all(s.is_blank for s in responses.submissions)
+        ):
+            cause = "the responses hold no answers, so the earlier marks would all be erased"
+            raise InputError(cause, "name the file that was filled in")
+        publish(graded, review, draft, feedback=feedback)
     return graded
 
 
@@ -69,18 +76,23 @@ def _with_look_at_hand(quiz: Quiz) -> tuple[Quiz, list[str]]:
 
 
 def _mark(
-    quiz: Quiz, entrants: Sequence[Entrant], review: Review, runner: Runner, weights_differ: bool
+    marker: "_Marker",
+    entrants: Sequence[Entrant],
+    review: Review,
+    runner: Runner,
+    weights_differ: bool,
 ) -> tuple[Result, ...]:
     present = [entrant for entrant in entrants if entrant.attempts and not entrant.is_held]
     rulings = review.rulings([entrant.student for entrant in entrants])
+    attempts = ((entrant, script) for entrant in present for script in entrant.attempts)
     scripts = [
-        script._replace(rulings=rulings.get(entrant.student, ()))
-        for entrant in present
-        for script in entrant.attempts
+        script._replace(rulings=rulings.get(entrant.student, ()), number=number)
+        for number, (entrant, script) in enumerate(attempts)
     ]
-    scripts = _with_columns_renamed(quiz, scripts, review)
-    seconds = _SECONDS_PER_QUESTION * max((len(s.questions) for s in scripts), default=1)
-    outcomes = runner.map("Marking", _Marker.mark, _Marker(quiz), scripts, seconds)
+    scripts = _with_columns_renamed(marker.quiz, scripts, review)
+    each = _SECONDS_PER_PAGED_QUESTION if marker.draft else _SECONDS_PER_QUESTION
+    seconds = each * max((len(s.questions) for s in scripts), default=1)
+    outcomes = runner.map("Marking", _Marker.mark, marker, scripts, seconds)
     counted: dict[str, tuple[Result, list[Finding]]] = {}
     for script, (questions, parts, findings) in zip(scripts, outcomes, strict=True):
         score, most = sum(q.score for q in questions), sum(q.max_score for q in questions)
@@ -122,15 +134,19 @@ def _hopeful(other: Result, findings: Iterable[Finding], best: Result) -> list[F
 
 
 class _Marker:
-    """Marks scripts. Equal cells share one object, in memory and between processes."""
+    """Marks scripts and, given a `draft` folder, writes each one's page while its working is at
+    hand. Equal cells share one object, in memory and between processes."""
 
-    def __init__(self, quiz: Quiz) -> None:
-        self._quiz = quiz
+    def __init__(self, quiz: Quiz, draft: Path | None) -> None:
+        self.quiz, self.draft = quiz, draft
         self._cells: dict[tuple[Any, ...], CellMark] = {}
         self._parts: dict[PartMark, PartMark] = {}
 
     def mark(self, script: Script) -> _Outcome:
-        marked = mark_script(self._quiz, script)
+        marked = mark_script(self.quiz, script)
+        if self.draft:
+            page = feedback_html(self.quiz, script.student, marked)
+            attempt_page(self.draft, script).write_bytes(page.encode(errors="replace"))
         questions, parts = [], []
         for number, marks in enumerate(marked.questions, 1):
             cells = {}

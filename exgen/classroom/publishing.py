@@ -3,20 +3,19 @@
 import json
 import os
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from exgen.classroom.feedback import write_pages
 from exgen.classroom.report import report_html
-from exgen.classroom.results import OTHER_ID, Change, Graded, Result
+from exgen.classroom.results import OTHER_ID, Change, Graded, Result, Script
 from exgen.classroom.review import Review
 from exgen.classroom.scripts import MARK_PLACES
 from exgen.errors import InputError
 from exgen.exact import Fraction, Rational, plain
-from exgen.files import write_whole
+from exgen.files import file_stem, write_whole
 from exgen.issuing import Student
 from exgen.issuing.papers import answer_columns
-from exgen.parallel import Runner
 from exgen.reading.tables import write_csv
 
 _LAST_RUN = "last-run.json"
@@ -42,9 +41,9 @@ def changes_since_last_run(out: Path, results: Sequence[Result]) -> tuple[Change
     return tuple(change for change in changes if change.before != change.after)
 
 
-def publish(graded: Graded, review: Review, runner: Runner, *, feedback: bool) -> None:
-    """Everything is written aside, then moved into place."""
-    out = graded.out
+@contextmanager
+def drafting(out: Path) -> Iterator[Path]:
+    """A folder in which everything is written before it is moved into place."""
     for path in (out / _PAGES, out / "marks.csv", out / "report.html"):
         if path.exists() and not (out / _LAST_RUN).exists():
             cause = f"would be replaced, but there is no {_LAST_RUN} to show that exgen wrote it"
@@ -52,6 +51,20 @@ def publish(graded: Graded, review: Review, runner: Runner, *, feedback: bool) -
     for abandoned in out.glob(f"{_DRAFT}*"):
         shutil.rmtree(abandoned, ignore_errors=True)
     draft = out / f"{_DRAFT}{os.getpid()}"
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def attempt_page(draft: Path, script: Script) -> Path:
+    """Where an attempt's page waits until it is known which attempt counts."""
+    return draft / f"attempt-{script.number}.html"
+
+
+def publish(graded: Graded, review: Review, draft: Path, *, feedback: bool) -> None:
+    out = graded.out
     scores = {r.student.id: list(map(str, score)) for r in graded.results if (score := _score(r))}
     files = {
         _LAST_RUN: json.dumps(scores).encode(),
@@ -60,20 +73,27 @@ def publish(graded: Graded, review: Review, runner: Runner, *, feedback: bool) -
         "changes.csv": write_csv(_change_rows(graded.changes or ())),
         "report.html": report_html(graded).encode(errors="replace"),
     }
-    try:
-        for name, content in files.items():
-            write_whole(draft / name, content, durable=name == review.path.name)
-            if (out / name).exists():
-                # On Windows, a file that is open in a spreadsheet cannot be replaced.
-                (out / name).open("ab").close()
-        if feedback:
-            write_pages(graded, draft / _PAGES, runner)
-        review.check_unchanged()
-        for name in files:
-            (draft / name).replace(out / name)
-        _swap_pages(out / _PAGES, draft)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+    for name, content in files.items():
+        write_whole(draft / name, content, durable=name == review.path.name)
+        if (out / name).exists():
+            # On Windows, a file that is open in a spreadsheet cannot be replaced.
+            (out / name).open("ab").close()
+    if feedback:
+        _gather_pages(graded.results, draft)
+    review.check_unchanged()
+    for name in files:
+        (draft / name).replace(out / name)
+    _swap_pages(out / _PAGES, draft)
+
+
+def _gather_pages(results: Sequence[Result], draft: Path) -> None:
+    (draft / _PAGES).mkdir()
+    taken: set[str] = set()
+    for result in results:
+        # Named as `build` names the sheets, so the absent take their turn too.
+        stem = file_stem(result.student.id, taken)
+        if result.script:
+            attempt_page(draft, result.script).rename(draft / _PAGES / f"{stem}.html")
 
 
 def _swap_pages(pages: Path, draft: Path) -> None:

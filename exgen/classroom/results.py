@@ -39,6 +39,8 @@ class Script(NamedTuple):
     place: str = ""
     lms_share: Rational | None = None
     rulings: Sequence[Ruling] = ()
+    number: int = 0
+    """Its place among all the attempts being marked."""
 
     def variants(self, quiz: Quiz) -> list[Variant]:
         return [Variant.from_record(quiz.problems[q["problem"]], q) for q in self.questions]

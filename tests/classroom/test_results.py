@@ -10,7 +10,6 @@ from scipy.stats import pearsonr
 import exgen
 from exgen import InputError
 from exgen.classroom.analysis import common_mistakes, part_figures
-from exgen.classroom.feedback import feedback_html
 from exgen.classroom.grading import grade_class
 from exgen.classroom.submissions import Responses, Skipped, Submission
 from exgen.cli import main
@@ -20,7 +19,7 @@ from exgen.issuing import Student
 STOPS_AT_A_PAGE = """
 import sys, exgen
 def progress(job, done, total):
-    if job == "Writing feedback" and done == 2:
+    if job == "Marking" and done == 2:
         print("halfway", flush=True)
         sys.stdin.read()
 exgen.grade(*sys.argv[1:], runner=exgen.Runner(1, progress))
@@ -64,12 +63,20 @@ def test_text_stays_text(make_class):
 
 
 def test_a_page_shows_the_answer_its_reading_the_mistake_and_the_solution(group):
-    group.grade([{"id": "B7", "Q1.distances": "50/2, 1, 4, 100, 169"}])
-    page = html.fromstring(feedback_html(group.graded.quiz, group.graded.marked[0]))
+    group.grade([{"id": "B7", "Q1.distances": "50/2, 1, 4, 100, 169"}], feedback=True)
+    page = html.fromstring((group.out / "feedback" / "B7.html").read_bytes())
     cells = [cell.text_content() for cell in page.xpath("//tr[td[@class='typed']]")[0][1:]]
     assert cells == ["50/2", "25", "5", "△ Mistake"]
     assert "square root" in page.text_content()
     assert page.text_content().count("Worked solution") == 2
+
+
+def test_the_page_is_that_of_the_attempt_that_counts(group):
+    texts = ("11", "5", "12")
+    rows = [{"id": "B7", "Q1.distances.1": text} for text in texts]
+    group.grade(rows, attempts="best", feedback=True)
+    (path,) = (group.out / "feedback").iterdir()
+    assert html.fromstring(path.read_bytes()).xpath("//td[@class='typed']")[0].text == "5"
 
 
 def test_stale_pages_go_and_other_files_stay(group):
