@@ -18,7 +18,7 @@ from exgen.issuing import Student
 from exgen.issuing.papers import answer_columns
 from exgen.reading.tables import write_csv
 
-_LAST_RUN = "last-run.json"
+LAST_RUN = "last-run.json"
 _PAGES = "feedback"
 _DRAFT = ".grading-"
 
@@ -28,7 +28,7 @@ def _score(result: Result) -> tuple[Rational, Rational] | None:
 
 
 def changes_since_last_run(out: Path, results: Sequence[Result]) -> tuple[Change, ...] | None:
-    path = out / _LAST_RUN
+    path = out / LAST_RUN
     if not path.exists():
         return None
     try:
@@ -45,8 +45,8 @@ def changes_since_last_run(out: Path, results: Sequence[Result]) -> tuple[Change
 def drafting(out: Path) -> Iterator[Path]:
     """A folder in which everything is written before it is moved into place."""
     for path in (out / _PAGES, out / "marks.csv", out / "report.html"):
-        if path.exists() and not (out / _LAST_RUN).exists():
-            cause = f"would be replaced, but there is no {_LAST_RUN} to show that exgen wrote it"
+        if path.exists() and not (out / LAST_RUN).exists():
+            cause = f"would be replaced, but there is no {LAST_RUN} to show that exgen wrote it"
             raise InputError(cause, "move it, or choose another folder with --out", path)
     for abandoned in out.glob(f"{_DRAFT}*"):
         shutil.rmtree(abandoned, ignore_errors=True)
@@ -67,13 +67,14 @@ def publish(graded: Graded, review: Review, draft: Path, *, feedback: bool) -> N
     out = graded.out
     scores = {r.student.id: list(map(str, score)) for r in graded.results if (score := _score(r))}
     files = {
-        _LAST_RUN: json.dumps(scores).encode(),
+        LAST_RUN: json.dumps(scores).encode(),
         review.path.name: review.to_csv(),
         "marks.csv": write_csv(_marks_rows(graded.results)),
         "changes.csv": write_csv(_change_rows(graded.changes or ())),
         "report.html": report_html(graded).encode(errors="replace"),
     }
-    for name, content in files.items():
+    # The record of the run is written last, so that any newer file is one that was edited.
+    for name, content in reversed(files.items()):
         write_whole(draft / name, content, durable=name == review.path.name)
         if (out / name).exists():
             # On Windows, a file that is open in a spreadsheet cannot be replaced.

@@ -4,6 +4,7 @@ from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
+from exgen.classroom.publishing import LAST_RUN
 from exgen.classroom.submissions import Responses, Skipped, Submission
 from exgen.errors import InputError
 from exgen.files import MEGABYTE, read_bytes
@@ -122,8 +123,9 @@ def _release(store: Store, key: Key, results: Path) -> None:
 
 
 def _require_unedited(results: Path) -> None:
-    """`grade` writes the pages last, so a later change to the marks is not in them."""
-    written = max((page.stat().st_mtime for page in results.glob("feedback/*.html")), default=inf)
+    """A change to the marks after grading is not in the pages."""
+    record = results / LAST_RUN
+    written = record.stat().st_mtime if record.exists() else inf
     for path in (results / "review.csv", results / "marks.csv"):
         if path.is_file() and path.stat().st_mtime > written:
             remedy = "make corrections in review.csv, then run `exgen grade` again"
