@@ -17,6 +17,7 @@ _WIDTH, _HEIGHT = 270.0, 180.0
 _LEVEL_HEIGHT = 40.0
 _CELL_WIDTH, _CELL_HEIGHT = 44.0, 30.0
 _PADDING = 0.07
+_LEAST_SPAN = 1e-9
 _TICK_GAP = 17.0
 _LINE_HEIGHT = FONT_SIZE * 1.2
 
@@ -47,8 +48,11 @@ def frame_of(figure: Figure) -> Frame:
             flush += mark.low, mark.high
         elif not isinstance(mark, Line):
             loose.append(mark.at)
-        elif mark.fit:
-            loose += mark.through
+        elif mark.fit and mark.through:
+            xs, ys = zip(*mark.through, strict=True)
+            loose += zip(
+                _rounded_out(min(xs), max(xs)), _rounded_out(min(ys), max(ys)), strict=True
+            )
     is_heat_map = len({y for _, y in flush[::2]}) > 1 and not loose
     x = _limits(figure.x, [p[0] for p in loose], [p[0] for p in flush], is_heat_map)
     y = _limits(figure.y, [p[1] for p in loose], [p[1] for p in flush], is_heat_map)
@@ -63,6 +67,14 @@ def frame_of(figure: Figure) -> Frame:
         width = min(_CELL_WIDTH * len(figure.x.ticks), 400)
         height = min(_CELL_HEIGHT * len(figure.y.ticks), 400)
     return _frame(figure.x, figure.y, x, y, width, height, margin, bool(flush))
+
+
+def _rounded_out(low: float, high: float) -> Span:
+    """Slightly wider, to round numbers, so that many students' figures share one frame."""
+    if high - low < _LEAST_SPAN:
+        return low, high
+    step = 2.0 ** math.floor(math.log2((high - low) / 6))
+    return math.floor(low / step) * step, math.ceil(high / step) * step
 
 
 def _length(span: Span) -> float:

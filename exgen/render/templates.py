@@ -45,8 +45,8 @@ def source(look: Look, name: str) -> tuple[str, Path]:
     return path.read_text(encoding="utf-8"), path
 
 
-def _sandbox(look: Look, **options: Any) -> Environment:
-    from jinja2 import FunctionLoader, StrictUndefined
+def _new_environment(look: Look, **options: Any) -> Environment:
+    from jinja2 import Environment, FunctionLoader, StrictUndefined
     from jinja2.loaders import split_template_path
     from jinja2.sandbox import SandboxedEnvironment
 
@@ -59,7 +59,8 @@ def _sandbox(look: Look, **options: Any) -> Environment:
             return None
         return text, str(path), None
 
-    made = SandboxedEnvironment(
+    # The sandbox checks every attribute, which our own templates need not pay for.
+    made = (SandboxedEnvironment if look.templates else Environment)(
         loader=FunctionLoader(load),
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -80,7 +81,7 @@ def environment(look: Look = PLAIN_LOOK) -> Environment:
     """
     from jinja2 import select_autoescape
 
-    made = _sandbox(look, autoescape=select_autoescape(("html", "xml", "svg")))
+    made = _new_environment(look, autoescape=select_autoescape(("html", "xml", "svg")))
     made.filters.update(blocks=html_blocks, inline=html_inline)
     return made
 
@@ -113,7 +114,7 @@ def sheet_environment(look: Look, angled: bool) -> Environment:
         "variable_start_string": "<<", "variable_end_string": ">>",
         "comment_start_string": "<#", "comment_end_string": "#>",
     }  # fmt: skip
-    made = _sandbox(look, autoescape=True, finalize=written, **(brackets if angled else {}))
+    made = _new_environment(look, autoescape=True, finalize=written, **(brackets if angled else {}))
     made.filters.update({name: writing(name) for name in ("blocks", "body", "grid", "inline")})
     made.tests.update(long=is_long, compact=is_compact)
     return made
