@@ -91,8 +91,16 @@ def draw(figure: Figure) -> Drawing:
     legend, right, bottom = _legend(
         figure.legend, tuple(entry for entry in named if entry[0]), frame.right, frame.top
     )
-    shapes = boxes + lines + _points(points, ink) + notes
+    marked = _points(points, ink)
+    # In a crowd, a label may find room only past the frame.
+    right = max([right, *(_right_end(s) for s in marked if isinstance(s, Label))])
+    shapes = boxes + lines + marked + notes
     return Drawing(right, max(frame.height, bottom), frame.axes, shapes, legend)
+
+
+def _right_end(label: Label) -> float:
+    ahead = {"start": 1, "middle": 0.5, "end": 0}[label.anchor]
+    return label.x + ahead * text_width(label.text) * FONT_SIZE + 2
 
 
 def _is_inside(frame: Frame, x: float, y: float) -> bool:

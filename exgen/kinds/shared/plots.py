@@ -11,6 +11,7 @@ from exgen.kinds.shared.table import classes_of
 
 _MOST_PLOTTED = 200
 _MOST_NAMED = 30
+_MOST_VALUED = 12
 # Past this ratio of the axes' spans, equal units would flatten the plot to a line.
 _MOST_STRETCH = 4
 
@@ -37,6 +38,8 @@ def scatter(
         return
     fields = data.__dict__
     labels, targets = fields.get("labels"), fields.get("targets")
+    if len(rows) > _MOST_VALUED:
+        targets = None
     classes = classes_of(data) if labels else ()
     points = []
     for index, row in enumerate(rows):
