@@ -3,6 +3,8 @@
 import os
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from exgen.errors import InputError
@@ -38,24 +40,31 @@ def decode(content: bytes, path: Path) -> str:
         raise InputError("is not a text file", "save it as UTF-8 text", path) from None
 
 
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which takes the file's place in one step unless the block fails."""
+    draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 def write_whole(path: Path, content: str | bytes, *, durable: bool = False) -> None:
     """Replace the file in one step. A `durable` one also survives a power cut."""
     if path.is_dir():
         raise InputError("is a folder", "name a file", path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
     try:
-        with draft.open("wb") as file:
+        with replacing(path) as draft, draft.open("wb") as file:
             file.write(content.encode() if isinstance(content, str) else content)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        draft.replace(path)
     except OSError as error:
         # It names the draft or, on a full disk, no file at all.
         raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def file_stem(name: str, taken: set[str]) -> str:

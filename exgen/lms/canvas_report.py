@@ -83,7 +83,7 @@ def _points(text: str) -> Fraction:
 
 def _is_weighted(variant: Variant) -> bool:
     worths = {
-        Fraction(part.rule.marks) / (1 if part.rule.choices else len(variant.cells[part.name]))
+        part.share(1 if part.rule.choices else len(variant.cells[part.name]))
         for part in variant.setup.parts
     }
     return len(worths) > 1

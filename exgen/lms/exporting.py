@@ -1,7 +1,7 @@
 """The `export` job: a package for an LMS, and the key that marks what comes back."""
 
-import os
 from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import import_module
@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from exgen.document import Heading
 from exgen.errors import InputError, suggest
+from exgen.files import replacing
 from exgen.issuing.building import starting_key
 from exgen.issuing.dealing import Distinct, Record, code_for, draw_for, record_of
 from exgen.issuing.key import Key, Sheet, save_key
@@ -86,16 +87,11 @@ def export_quiz(
     filling = ((slot, islice(items, slot.variants * len(slot.problems))) for slot in slots)
     package = folder / target.file_name
     folder.mkdir(parents=True, exist_ok=True)
-    draft = package.with_name(f".{package.name}.{os.getpid()}.tmp")
-    try:
+    with replacing(package) as draft, closing(items):
         with draft.open("wb") as file:
             target.write(file, Contents(quiz.title, tag, filling))
         # The key comes first: a package without one could never be marked.
         save_key(key := replace(earlier, sheets=tuple(sheets.values())), folder)
-        draft.replace(package)
-    finally:
-        items.close()
-        draft.unlink(missing_ok=True)
     name = f"exgen {tag} {quiz.title}"
     steps = tuple(step.format(file=package, folder=folder, name=name) for step in target.steps)
     return Exported(package, key, slots, steps, tuple(target.limits), tuple(_notes(quiz, earlier)))

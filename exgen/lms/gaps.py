@@ -6,7 +6,7 @@ from itertools import combinations
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
-from exgen.exact import UNDEFINED, Fraction, Rational, Real, Special, Surd
+from exgen.exact import UNDEFINED, Rational, Real, Special, Surd
 from exgen.lms import spellings
 from exgen.lms.ranges import Span, key_spans, margin_span
 from exgen.marking import mark
@@ -58,7 +58,7 @@ def gaps_of(variant: Variant) -> list[Gap]:
             gaps.append(_choice_gap(variant, part))
             continue
         cells = variant.cells[part.name]
-        worth = Fraction(part.rule.marks) / len(cells)
+        worth = part.share(len(cells))
         make = (
             _number_answers
             if spellings.takes_decimals(part)

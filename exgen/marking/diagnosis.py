@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from exgen.exact import UNDEFINED, Special
+from exgen.exact import UNDEFINED
 from exgen.marking.line import Line
 from exgen.marking.matching import match
-from exgen.method import Mistake, Numeric
+from exgen.method import Mistake
 from exgen.spec import Part
 
 
@@ -77,7 +77,4 @@ def _fit(
 
 
 def _alike(part: Part, a: Any, b: Any) -> bool:
-    are_numbers = not any(value is None or isinstance(value, Special) for value in (a, b))
-    if are_numbers and isinstance(part.answer, Numeric):
-        return part.rule.accepts(a, b)
-    return part.same(a, b)
+    return part.rule.accepts(a, b) if part.are_numbers(a, b) else part.same(a, b)

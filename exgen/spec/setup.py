@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache, partial
 from itertools import product
 from typing import Any, NamedTuple
 
-from exgen.exact import Fraction, Rational, round_to
+from exgen.exact import Fraction, Rational, Special, round_to
 from exgen.method import AnswerType, Mistake, Numeric, Path, Plan, Row, Rows, Step
 from exgen.method.work import Rounder
 from exgen.spec.rules import Rule
@@ -43,6 +43,12 @@ class Part:
     def share(self, cells: int) -> Rational:
         """What each of so many cells is worth."""
         return _share(self, cells)
+
+    def are_numbers(self, *values: Any) -> bool:
+        """Whether these cells are compared within tolerance: none is missing or a word."""
+        return isinstance(self.answer, Numeric) and not any(
+            value is None or isinstance(value, Special) for value in values
+        )
 
     def same(self, a: Any, b: Any) -> bool:
         """Whether two values of a cell that is marked exactly are the same answer."""

@@ -62,12 +62,6 @@ def not_guessable(variant: Variant, stream: Draw) -> Objection:
     return None
 
 
-def _is_number(part: Part, *values: Any) -> bool:
-    return isinstance(part.answer, Numeric) and not any(
-        value is None or isinstance(value, Special) for value in values
-    )
-
-
 def survives_rounding(variant: Variant, places: int) -> bool:
     """Whether working to `places` gives answers that are accepted."""
     replay = variant.key.but(rounders=variant.setup.rounders(places))
@@ -78,7 +72,7 @@ def survives_rounding(variant: Variant, places: int) -> bool:
                 got = cell_at(worked, cell.path)
                 if not (
                     rule.accepts(rule.round(got), right)
-                    if _is_number(part, got, right)
+                    if part.are_numbers(got, right)
                     else part.same(got, right)
                 ):
                     return False
@@ -114,7 +108,7 @@ def places_for_any_route(variant: Variant) -> int:
             if exact != worked
             or (has_shares and name == part.name and round(exact, places) != exact)
         ]
-        if sizes and (numbers := [v for v in variant.values(part) if _is_number(part, v)]):
+        if sizes and (numbers := [v for v in variant.values(part) if part.are_numbers(v)]):
             margin = float(rule.margin(max(numbers, key=absolute)))
             if margin and 0 < (spread := max(sizes) / margin) < inf:
                 places = max(places, floor(log10(spread)) + _SPARE_PLACES)
@@ -128,7 +122,7 @@ def safe_as_printed(variant: Variant, allowed: Collection[str]) -> Objection:
         rule = part.rule
         if rule.tolerance and rule.form != "exact":
             for value in variant.values(part):
-                if _is_number(part, value) and not rule.accepts(rule.round(value), value):
+                if part.are_numbers(value) and not rule.accepts(rule.round(value), value):
                     return f"safe by hand: the printed `{part.name}` misses its tolerance"
     replay = variant.by_hand(as_printed=True)
     for step in setup.steps:
@@ -148,26 +142,25 @@ def differ(part: Part, mistaken: Iterable[Any], other: Iterable[Any]) -> bool:
     for a, b in zip(mistaken, other, strict=True):
         if a is None or a is UNDEFINED or (isinstance(a, tuple) and not a):
             continue
-        if part.rule.tells_apart(a, b) if _is_number(part, a, b) else not part.same(a, b):
+        if part.rule.tells_apart(a, b) if part.are_numbers(a, b) else not part.same(a, b):
             return True
     return False
 
 
 def _passes_as_zero(part: Part, values: list[Any]) -> bool:
     """Whether writing 0 in every box would look like the mistake that gives these values."""
-    return all(_is_number(part, value) and part.rule.accepts(0, value) for value in values)
+    return all(part.are_numbers(value) and part.rule.accepts(0, value) for value in values)
 
 
 def telling(variant: Variant, mistakes: Iterable[Mistake]) -> set[Mistake]:
     """Those of the mistakes that change an asked answer, each in a way of its own."""
     signs: dict[Part, list[tuple[Mistake, list[Any]]]] = {}
-    right = {part: variant.values(part) for part in variant.setup.parts}
     # Going on from the printed answers is marked correct, so a mistake must not give the same.
     replay = variant.by_hand(as_printed=True)
     for mistake in mistakes:
         work = variant.key.but([mistake])
         for part in variant.setup.reach[mistake]:
-            if differ(part, values := variant.values(part, work), right[part]):
+            if differ(part, values := variant.values(part, work), variant.values(part)):
                 if not _passes_as_zero(part, values) and (
                     not part.rests_on_rounding or differ(part, values, variant.values(part, replay))
                 ):
