@@ -37,8 +37,8 @@ from exgen.method.model import (
 from exgen.method.partitions import Partition
 from exgen.method.plan import Plan
 from exgen.method.repetition import Repetition
-from exgen.method.show import Show, given, point
-from exgen.method.step import Mistake, Recipe, Step, step
+from exgen.method.show import Show, frac, given, point
+from exgen.method.step import Mistake, Recipe, Step, setting, step
 from exgen.method.table_fields import TableFields
 from exgen.method.work import Work
 
@@ -88,9 +88,11 @@ __all__ = [
     "Work",
     "cell_at",
     "cells_at",
+    "frac",
     "given",
     "map_cells",
     "point",
+    "setting",
     "step",
     "to_rational",
 ]  # fmt: skip

@@ -52,6 +52,10 @@ class Unusable(ValueError):
         super().__init__(cause)
         self.cause, self.remedy, self.at, self.said = cause, remedy, at, said
 
+    def moved(self, *at: str | int, lead: str = "") -> "Unusable":
+        """The same fault at another path, perhaps with words before its cause."""
+        return Unusable(lead + self.cause, self.remedy, at, said=self.said)
+
 
 class OnlyWith:
     """Annotates a field that matters only if one of these settings has the value given for it."""

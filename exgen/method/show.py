@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
+from exgen.document import Math
 from exgen.exact import Number, Special, exact_tex, fixed, neat_tex, places_of, plain
 
 _NUMERAL = re.compile(r"\d+(?:\.\d+)?")
@@ -18,8 +19,12 @@ def point(coordinates: Iterable[Number]) -> str:
     return "(" + ", ".join(map(given, coordinates)) + ")"
 
 
+def frac(top: object, bottom: object) -> str:
+    return rf"\frac{{{top}}}{{{bottom}}}"
+
+
 class Show:
-    """Passed to a step's explanation. Every method returns TeX."""
+    """Passed to a step's explanation. Every method but `cell` returns TeX."""
 
     def __init__(
         self,
@@ -70,7 +75,15 @@ class Show:
 
     def mean(self, numbers: Sequence[Number]) -> str:
         """Their sum over their count."""
-        return rf"\frac{{{self.sum(map(self.term, numbers))}}}{{{len(numbers)}}}"
+        return frac(self.sum(map(self.term, numbers)), len(numbers))
+
+    def dot(self, a: Iterable[Number], b: Iterable[Number]) -> str:
+        """The sum of their products."""
+        return self.sum(rf"{self.term(x)} \times {self.term(y)}" for x, y in zip(a, b, strict=True))
+
+    def cell(self, *forms: str, value: Number | Special) -> Math:
+        """A `chain`, for a table."""
+        return Math(self.chain(*forms, value=value))
 
     def equals(self, *sides: str) -> str:
         """`=`, or `≈` if one of the sides holds a rounded number. With no sides, all that the

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
-from exgen.document import Block, Inline, Message, Words
+from exgen.document import Block, Equation, Inline, Message, Words
 from exgen.exact import Number
 from exgen.method.answers import AnswerType, Given
 from exgen.method.cells import Axis
@@ -28,9 +28,27 @@ class Recipe(NamedTuple):
         code = function.__code__
         return cls(function, code.co_varnames[: code.co_argcount])
 
+    def through(self, name: str, source: Recipe) -> Recipe:
+        """The same, but with its parameter `name`, if it has one, worked out by `source`."""
+        if name not in self.needs:
+            return self
+        needs = tuple(dict.fromkeys((*source.needs, *(n for n in self.needs if n != name))))
+
+        def call(*values: Any) -> Any:
+            known = dict(zip(needs, values, strict=True))
+            known[name] = source.function(*[known[need] for need in source.needs])
+            return self.function(*[known[need] for need in self.needs])
+
+        return Recipe(call, needs)
+
 
 def always(data: Any, settings: Any) -> bool:
     return True
+
+
+def setting(name: str, *values: object) -> Given[bool]:
+    """For `when`: the setting is one of the values."""
+    return lambda data, settings: getattr(settings, name) in values
 
 
 @dataclass(eq=False)
@@ -51,7 +69,7 @@ class Mistake:
         """Decorates the function that this same mistake puts in place of a second step."""
 
         def add(function: Callable[..., Any]) -> Mistake:
-            self.recipes[other.name] = Recipe.of(function)
+            self.recipes[other.name] = Recipe.of(function).through(other.name, other.recipe)
             return self
 
         return add
@@ -139,10 +157,11 @@ class Step:
         situational: bool = False,
         isolated: bool = False,
     ) -> Callable[[Callable[..., Any]], Mistake]:
-        """Decorates what a student who makes the mistake computes. `feedback` is plain text."""
+        """Decorates what a student who makes the mistake computes. It may name this step, for
+        what the right formula would have given. `feedback` is plain text."""
 
         def add(function: Callable[..., Any]) -> Mistake:
-            recipes = {self.name: Recipe.of(function)}
+            recipes = {self.name: Recipe.of(function).through(self.name, self.recipe)}
             self.mistakes.append(Mistake(code, feedback, recipes, when, situational, isolated))
             return self.mistakes[-1]
 
@@ -152,6 +171,22 @@ class Step:
         """Decorates the worked solution. It may name `show`, this step and any other."""
         self.explanation = Recipe.of(function)
         return function
+
+    def worked(self, function: Callable[..., str | Iterable[str]]) -> None:
+        """Explains it in one equation, from the left side of its `formula` to its value.
+        `function` gives the TeX in between: one form with the numbers put in, or several."""
+
+        def equation(show: Any, data: Any, settings: Any, value: Any, forms: Any) -> list[Block]:
+            formula = self.formula(data, settings) if callable(self.formula) else self.formula
+            forms = [forms] if isinstance(forms, str) else forms
+            return [Equation(show.chain(formula.partition(" = ")[0], *forms, value=value))]
+
+        recipe = Recipe(equation, ("show", "data", "settings", self.name, "the forms"))
+        self.explanation = recipe.through("the forms", Recipe.of(function))
+
+    def otherwise(self, function: Callable[..., Any]) -> Step:
+        """The step that gives this one's value, unasked, where its `when` is false."""
+        return Step(self.name, Recipe.of(function), when=lambda d, s: not self.when(d, s))
 
     def requires(self, function: _Check) -> _Check:
         """Decorates a test that any result passes, such as a count being at most the number of

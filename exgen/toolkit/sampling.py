@@ -49,6 +49,15 @@ class Feature(Model):
     def steps(self) -> int:
         return (self.max - self.min) // self.step
 
+    @property
+    def signs(self) -> tuple[int, ...]:
+        """Those that its trend allows a slope."""
+        return {"up": (1,), "down": (-1,), "any": (1, -1)}[self.trend]
+
+    def share(self, value: Rational) -> float:
+        """How far up its range the value lies."""
+        return float(value - self.min) / float(self.max - self.min)
+
     def at(self, share: float) -> Rational:
         """The allowed value that lies a share of the way up; beyond an end, reflected back."""
         share = 1 - abs(1 - abs(share) % 2)
@@ -148,7 +157,7 @@ def _near(draw: Draw, features: Sequence[Feature], centre: Sequence[float], spre
     return tuple([f.at(draw.normal(c, spread)) for f, c in zip(features, centre, strict=True)])
 
 
-def _fresh(taken: dict[Drawn, None], make: Callable[[], Drawn]) -> Drawn:
+def fresh(taken: dict[Drawn, None], make: Callable[[], Drawn]) -> Drawn:
     """A point that differs from those taken, which it joins."""
     for _ in range(50):
         point = make()
@@ -161,7 +170,7 @@ def _fresh(taken: dict[Drawn, None], make: Callable[[], Drawn]) -> Drawn:
 def draw_points(draw: Draw, features: Sequence[Feature], count: int) -> tuple[Drawn, ...]:
     """Different points, spread evenly."""
     taken: dict[Drawn, None] = {}
-    return tuple(_fresh(taken, lambda: draw_point(draw, features)) for _ in range(count))
+    return tuple(fresh(taken, lambda: draw_point(draw, features)) for _ in range(count))
 
 
 def draw_differing(draw: Draw, features: Sequence[Feature], point: Drawn) -> Drawn:
@@ -177,13 +186,7 @@ def draw_differing(draw: Draw, features: Sequence[Feature], point: Drawn) -> Dra
 def _centres(draw: Draw, shape: ClassShape, features: Sequence[Feature]) -> dict[str, list[float]]:
     """Each class's centre, as a share of each feature's range."""
     if shape.centres:
-        return {
-            name: [
-                float(x - f.min) / float(f.max - f.min)
-                for x, f in zip(centre, features, strict=True)
-            ]
-            for name, centre in shape.centres.items()
-        }
+        return {name: list(map(Feature.share, features, at)) for name, at in shape.centres.items()}
     count = len(shape.classes)
     levels = [0.8 - 0.6 * (index + 0.1) / (count - 0.8) for index in range(count)]
     by_feature = [
@@ -204,7 +207,7 @@ def draw_classes(
     taken: dict[Drawn, None] = {}
 
     def near(centre: Sequence[float]) -> Drawn:
-        return _fresh(taken, lambda: _near(draw, features, centre, spread))
+        return fresh(taken, lambda: _near(draw, features, centre, spread))
 
     fields: dict[str, Any] = {"features": shape.names, "labels": labels, "classes": shape.classes}
     fields |= {"rows": [near(centres[label]) for label in labels], "outcome": shape.outcome}
@@ -220,14 +223,11 @@ def draw_targets(
     """The fields of `TargetData` and a query: a noisy linear trend in the features."""
     features = shape.columns(settings, width)
     query, *rows = draw_points(draw, features, shape.rows + 1)
-    signs = {"up": (1,), "down": (-1,), "any": (1, -1)}
-    slopes = [draw.choice(signs[f.trend]) * (0.5 + draw.uniform()) for f in features]
+    slopes = [draw.choice(f.signs) * (0.5 + draw.uniform()) for f in features]
     scale = sum(map(abs, slopes))
 
     def target(row: Drawn) -> Rational:
-        shares = (
-            float(x - f.min) / float(f.max - f.min) for x, f in zip(row, features, strict=True)
-        )
+        shares = map(Feature.share, features, row)
         trend = sum(slope * (share - 0.5) for slope, share in zip(slopes, shares, strict=True))
         return shape.target.at(draw.normal(0.5 + 0.9 * trend / scale, 0.07))
 

@@ -1,6 +1,6 @@
 """Tables of training rows: their data models, axes and place on the sheet."""
 
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Protocol, Self
 
 from pydantic import Field, model_validator
@@ -18,11 +18,12 @@ from exgen.method import (
     Points,
     TableFields,
     Text,
-    Unusable,
     Vector,
     given,
 )
 from exgen.method.model import QUERIES
+from exgen.toolkit.checks import require_classes
+from exgen.toolkit.checks import require_length as require_length
 
 Features = Annotated[tuple[Text, ...] | None, Field(description="The names of the columns.")]
 Query = Annotated[Coordinates, Field(description="The new point.")]
@@ -66,21 +67,6 @@ def targets_of(data: HasFeatures) -> Vector:
     return getattr(data, "targets", None) or ()
 
 
-def require_length(values: Sized | None, count: int, key: str, per: str) -> None:
-    if values is not None and len(values) != count:
-        cause = f"`{key}` has {len(values)} entries, not {count}"
-        raise Unusable(
-            cause,
-            f"give one per {per}",
-            (key,),
-            said=text(
-                "The number of entries is %(given)s, and must be %(needed)s.",
-                given=len(values),
-                needed=count,
-            ),
-        )
-
-
 class TableData(Data):
     """Rows of numbers. Any `query`, `labels` or `targets` of a subclass must fit them."""
 
@@ -94,15 +80,7 @@ class TableData(Data):
         for key in ("labels", "targets"):
             require_length(getattr(self, key, None), len(self.rows), key, "row")
         if classes := getattr(self, "classes", None):
-            for index, label in enumerate(labels_of(self)):
-                if label not in classes:
-                    cause = f"the label `{label}` is not in `classes`"
-                    raise Unusable(
-                        cause,
-                        "correct it or add it",
-                        ("labels", index),
-                        said=text("“%(label)s” is not among the classes.", label=label),
-                    )
+            require_classes(labels_of(self), classes, "labels")
         return self
 
 
@@ -202,9 +180,24 @@ def _column(values: Sequence[Any]) -> tuple[Inline, ...]:
     return tuple(["?" if v is None else v if isinstance(v, str) else next(cells) for v in values])
 
 
+def by_columns(
+    header: Sequence[Inline],
+    *columns: Iterable[Inline],
+    align: str = "",
+    highlight: Iterable[int] = (),
+) -> Table:
+    """As long as its shortest column. The rows in `highlight`, counted from 0, are set off."""
+    return Table(tuple(header), tuple(zip(*columns, strict=False)), align, frozenset(highlight))
+
+
 def by_feature(data: HasFeatures, heading: Inline, cells: Iterable[Inline]) -> Table:
-    rows = tuple(zip(feature_names(data), cells, strict=True))
-    return Table((text("Feature"), heading), rows, "ll")
+    return by_columns((text("Feature"), heading), feature_names(data), cells, align="ll")
+
+
+def with_columns(table: Table, header: Sequence[Inline], *columns: Iterable[Inline]) -> Table:
+    """With more columns on its right."""
+    own = zip(*table.rows, strict=True)
+    return by_columns((*table.header, *header), *own, *columns, highlight=table.highlight)
 
 
 def data_table(data: HasFeatures) -> Table:
@@ -214,10 +207,7 @@ def data_table(data: HasFeatures) -> Table:
     # Further queries are left to their own branches, but all are printed to as many places.
     points = (*rows_of(data), query, *getattr(data, QUERIES, ())) if query else rows_of(data)
     names = (*symbols("P", count), Math("Q"))
-    rows: list[tuple[Inline, ...]] = list(
-        zip(names, *map(_column, zip(*points, strict=True)), strict=False)
-    )
+    cells = [*map(_column, zip(*points, strict=True))]
     if outcome := outcomes(data):
-        header = (*header, outcome[0])
-        rows = [(*row, cell) for row, cell in zip(rows, (*outcome[1], "?"), strict=False)]
-    return Table(header, tuple(rows), highlight=frozenset([count] if query else []))
+        header, cells = (*header, outcome[0]), [*cells, (*outcome[1], "?")]
+    return by_columns(header, names, *cells, highlight=[count] if query else [])

@@ -171,8 +171,8 @@ MALFORMED = {
     "`slip` replaces `size`, which is not in `steps`": changed(
         lambda own: own.mistake("slip", "")(lambda: 2).also(size)(lambda: 3)
     ),
-    "`slip` has the parameter `gap`, a step that it cannot use": changed(
-        lambda own: own.mistake("slip", "")(lambda gap: -gap)
+    "`slip` has the parameter `gpa`, but no step": changed(
+        lambda own: own.mistake("slip", "")(lambda gpa: -gpa)
     ),
     "explanation of `gap` has the parameter `shw`": changed(
         lambda own: own.explain(lambda shw: ())
@@ -209,3 +209,10 @@ def test_a_step_may_not_need_one_that_is_not_in_force(spec_of):
 def test_names_that_a_function_asks_are_checked_at_first_use(spec_of):
     with pytest.raises(InputError, match="`ask` names `sise`"):
         load_problem(spec_of(ask=lambda data, settings: ["gap", "sise"]))
+
+
+def test_a_mistake_may_build_on_the_right_value_of_its_step(spec_of):
+    own = replace(gap, mistakes=[])
+    slip = own.mistake("slip", "You added b back.")(lambda data, gap: gap + data.b)
+    variant = exgen.solve(spec_of({"data": {"a": 30, "b": 12}}, steps=[own], ask=["gap"]))
+    assert (variant.key["gap"], variant.key.but([slip])["gap"]) == (18, 30)
