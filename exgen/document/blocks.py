@@ -3,33 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from exgen.document.figure import Figure
 from exgen.document.illustration import Illustration
 from exgen.document.inline import Inline, joined
 from exgen.messages import text
+from exgen.messages.value import value_class
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Paragraph:
     content: Inline
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Heading:
     content: Inline
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Equation:
     """One displayed line of TeX. Renderers break or shrink a line that is too long."""
 
     tex: str
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Table:
     header: tuple[Inline, ...]
     rows: tuple[tuple[Inline, ...], ...]
@@ -39,13 +39,13 @@ class Table:
     """Rows to set off, counted from 0."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Items:
     items: tuple[tuple[Block, ...], ...]
     numbered: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Verbatim:
     text: str
 

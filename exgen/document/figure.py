@@ -1,14 +1,14 @@
 """One description of a figure, in data coordinates, from which every format draws it."""
 
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from exgen.messages import Words
+from exgen.messages.value import value_class
 
 XY: TypeAlias = tuple[float, float]
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Point:
     at: XY
     label: Words = ""
@@ -20,7 +20,7 @@ class Point:
     ringed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Line:
     """Straight segments through the points, clipped to the plot."""
 
@@ -36,7 +36,7 @@ class Line:
     """From 0, white, to 1, dark: fills the area inside, with no outline and no clipping."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Box:
     """A rectangle: a bar, or a cell of a heat map."""
 
@@ -47,7 +47,7 @@ class Box:
     label: Words = ""
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Note:
     """Text centred on a point and drawn above lines. Framed, it is a node of a tree."""
 
@@ -60,7 +60,7 @@ class Note:
 Mark: TypeAlias = Point | Line | Box | Note
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Scale:
     title: Words = ""
     limits: tuple[float, float] | None = None
@@ -71,7 +71,7 @@ class Scale:
     """For those. It is set when the figure is put into words."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Figure:
     alt: Words
     marks: tuple[Mark, ...]

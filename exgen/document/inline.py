@@ -3,30 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from exgen.messages import Message, Numeral, text
+from exgen.messages.value import value_class
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Math:
     """TeX maths without its dollar signs. Names and labels never go in here."""
 
     tex: str
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Strong:
     content: Inline
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Emphasis:
     content: Inline
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Code:
     text: str
 

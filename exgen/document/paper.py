@@ -1,18 +1,18 @@
 """A whole sheet as a renderer gets it. A student's paper holds no answer, so none can leak."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from exgen.document.blocks import Block
 from exgen.document.inline import Inline
 from exgen.messages import ENGLISH, Language
+from exgen.messages.value import value_class
 
 USUAL_TYPE_SIZE = 11.0
 """In points."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Field:
     """One answer box."""
 
@@ -22,7 +22,7 @@ class Field:
     """Filled in on solutions only."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Grid:
     """A part's answer boxes: one box, a row under `columns`, or a table with `rows` too.
 
@@ -42,7 +42,7 @@ class Grid:
     """How much a hand must be able to write in each box."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class PartText:
     name: str
     letter: str
@@ -57,7 +57,7 @@ class PartText:
     """The author asked for those lines, so none is given up."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class QuestionText:
     number: int
     title: str
@@ -74,7 +74,7 @@ class QuestionText:
     link_caption: Inline = ""
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Look:
     """What an instructor may change about the page."""
 
@@ -86,7 +86,7 @@ class Look:
     """A folder whose files override ours, one by one."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Paper:
     title: str
     questions: tuple[QuestionText, ...]
@@ -111,7 +111,7 @@ class Paper:
     type_size: float = USUAL_TYPE_SIZE
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Handout:
     """A document of plain blocks, such as the compact answer key."""
 

@@ -1,12 +1,12 @@
 """Putting content into a language. Renderers are given only what has been through here."""
 
 from dataclasses import replace
-from operator import is_
+from functools import lru_cache
 from typing import Any, TypeVar
 
-from exgen.document.blocks import Equation
+from exgen.document.blocks import Equation, Heading, Paragraph, Table
 from exgen.document.figure import Box, Figure, Line, Mark, Note, Point, Scale
-from exgen.document.inline import Inline, Math
+from exgen.document.inline import Inline, Math, Strong
 from exgen.exact import Fraction, Real, plain
 from exgen.messages import ENGLISH, Language, Message, Numeral
 
@@ -23,30 +23,31 @@ def in_words(content: _Content, language: Language) -> _Content:
 
 
 def _worded(content: Any, language: Language) -> Any:
-    """What has nothing to word is returned itself, which saves copying most of a sheet."""
     kind = type(content)
+    if kind is Message:
+        if content.values:
+            return _spelt(content, language)
+        return _bare(content.id, content.context, language)
     settled = _SETTLED_IN_ENGLISH if language is ENGLISH else _SETTLED
     if kind is tuple:
-        old = content
-    elif kind is Message:
-        return _spelt(content, language)
-    elif kind is Numeral:
+        for piece in content:  # Most rows of most tables have nothing to word.
+            if type(piece) not in settled:
+                return tuple([p if type(p) in settled else _worded(p, language) for p in content])
+        return content
+    if kind is Paragraph or kind is Strong or kind is Heading:
+        return kind(_worded(content.content, language))
+    if kind is Table:
+        header, rows = _worded((content.header, content.rows), language)
+        return Table(header, rows, content.align, content.highlight)
+    if kind is Numeral:
         return language.plain(content)
-    elif kind in settled or not hasattr(kind, "__dataclass_fields__"):
+    if kind in settled or not hasattr(kind, "__dataclass_fields__"):
         return content
-    elif kind is Math or kind is Equation:
-        tex = language.maths(content.tex)
-        return content if tex == content.tex else kind(tex)
-    elif kind is Figure:
+    if kind is Math or kind is Equation:
+        return kind(language.maths(content.tex))
+    if kind is Figure:
         return _figure(content, language)
-    else:
-        old = [getattr(content, name) for name in kind.__dataclass_fields__]
-    if settled.issuperset(map(type, old)):
-        return content
-    new = [p if type(p) in settled else _worded(p, language) for p in old]
-    if all(map(is_, new, old)):
-        return content
-    return tuple(new) if kind is tuple else kind(*new)
+    return kind(*[_worded(getattr(content, name), language) for name in kind.__dataclass_fields__])
 
 
 def _figure(figure: Figure, language: Language) -> Figure:
@@ -75,9 +76,12 @@ def _scale(scale: Scale, language: Language) -> Scale:
     return Scale(language.value(scale.title), scale.limits, ticks, language.decimal_sign)
 
 
+@lru_cache(maxsize=4096)  # most messages have no values
+def _bare(id: str, context: str, language: Language) -> Inline:
+    return _spelt(Message(id, context=context), language)
+
+
 def _spelt(message: Message, language: Language) -> Inline:
-    if not message.values and (words := language.template(message)) and "$" not in words:
-        return (words,)
     pieces: list[Inline] = []
     tex: str | None = None
     for run, value in language.pieces(message):
@@ -86,16 +90,16 @@ def _spelt(message: Message, language: Language) -> Inline:
                 pieces.append(Math(language.maths(tex)))
             if index:
                 tex = "" if tex is None else None
-            if tex is None:
-                pieces.append(words)
-            else:
+            if tex is not None:
                 tex += words
+            elif words:
+                pieces.append(words)
         if tex is not None:
             tex += str(value)
         elif type(value) is str:
-            pieces.append(value)
-        elif isinstance(value, int | Fraction | Real):
-            pieces.append(language.numerals(plain(value, 4)))
-        else:
+            pieces += [value] if value else ()
+        elif type(value) in (tuple, Message) or not isinstance(value, (int, Real, Fraction)):
             pieces.append(_worded(value, language))
-    return tuple([piece for piece in pieces if piece != ""])
+        else:
+            pieces.append(language.numerals(plain(value, 4)))
+    return tuple(pieces)

@@ -1,9 +1,9 @@
 """A language: its catalogue, plural rule and decimal sign."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from gettext import c2py
 from pathlib import Path
 from typing import Any
@@ -47,35 +47,36 @@ class Language:
         whole = int(count) if count == int(count) else 2
         return forms[self.plural_form(whole)] if forms else (message.plural, message.id)[whole == 1]
 
-    def pieces(self, message: Message) -> Iterator[tuple[str, Any]]:
+    def pieces(self, message: Message) -> list[tuple[str, Any]]:
         """Each run of its wording, with the value that comes after it, or ``."""
-        runs = PLACEHOLDER.split(self.template(message)) if message.values else None
-        if not runs:
-            yield self.template(message), ""
-            return
+        if not message.values:
+            return [(self.template(message), "")]
+        runs, last = _runs(self.template(message))
         named = dict(message.values)
-        positional = [value for name, value in reversed(message.values) if not name]
-        for run, name in zip(runs[::2], runs[1::2], strict=False):
-            yield run, named[name] if name else positional.pop()
+        positional = [v for name, v in reversed(message.values) if not name] if "" in named else []
+        pieces = [(run, named[name] if name else positional.pop()) for run, name in runs]
         if positional:
             raise TypeError(f"too many values for {message.id!r}")
-        yield runs[-1], ""
+        return [*pieces, (last, "")]
 
     def plain(self, words: Words) -> str:
         """As plain text, in which a dollar is a dollar. A `str` is taken as an id."""
+        if isinstance(words, str):
+            return self.catalogue.get(("", words), (words,))[0]
         if isinstance(words, Numeral):
             return self.numerals(words.written)
-        message = Message(words) if isinstance(words, str) else words
-        if not message.values:
-            return self.template(message)
-        return "".join([run + self.value(value) for run, value in self.pieces(message)])
+        if not words.values:
+            return self.template(words)
+        return "".join([run + self.value(value) for run, value in self.pieces(words)])
 
     def sentences(self, said: Iterable[Words]) -> str:
         """As one plain text. A `str` is someone's own words, and stays as it is."""
         return " ".join(filter(None, map(self.value, said)))
 
     def value(self, value: object) -> str:
-        if isinstance(value, Message | Numeral):
+        if type(value) is str:
+            return value
+        if isinstance(value, (Message, Numeral)):
             return self.plain(value)
         if isinstance(value, tuple):
             return "".join(map(self.value, value))
@@ -93,7 +94,7 @@ class Language:
         return self.numerals(tex, f"{{{self.decimal_sign}}}")
 
     def _in_maths(self, words: re.Match[str]) -> str:
-        return words[0] if words[0] in self.spared else self.template(Message(words[0]))
+        return words[0] if words[0] in self.spared else self.plain(words[0])
 
     def sparing(self, written: str) -> "Language":
         """The same language, for a problem whose author has written this."""
@@ -102,6 +103,13 @@ class Language:
 
 
 ENGLISH = Language("en")
+
+
+@lru_cache(maxsize=4096)  # variants share their sentences
+def _runs(template: str) -> tuple[list[tuple[str, str | None]], str]:
+    """The wording before each placeholder, with its name, and the wording after the last."""
+    *runs, last = PLACEHOLDER.split(template)
+    return list(zip(runs[::2], runs[1::2], strict=True)), last
 
 
 def language_codes() -> list[str]:

@@ -1,10 +1,11 @@
 """Wording that has not been put into a language yet."""
 
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from exgen.messages.value import value_class
 
-@dataclass(frozen=True, slots=True)
+
+@value_class
 class Message:
     """A whole sentence or heading. Its English wording is its id in the catalogue."""
 
@@ -19,7 +20,7 @@ class Message:
     """What a sentence tells students to use. Branches that differ only there can say it once."""
 
 
-@dataclass(frozen=True, slots=True)
+@value_class
 class Numeral:
     """Numbers in plain text, such as `0.5` or `(1.5, 2)`, which take the language's signs."""
 
@@ -40,7 +41,9 @@ def text(template: str, /, *positional: object, context: str = "", **named: obje
     Between dollars a value is TeX. Elsewhere it is literal text, a number or any `Inline`:
     `text("%(label)s wins, with $d = %(d)s$.", label=Strong(label), d=tex)`.
     """
-    values = (*[("", value) for value in positional], *named.items())
+    values = tuple(named.items())
+    if positional:
+        values = (*[("", value) for value in positional], *values)
     return Message(template, values, "", context)
 
 

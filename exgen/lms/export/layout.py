@@ -13,7 +13,6 @@ from exgen.document import (
     Paragraph,
     PartText,
     Strong,
-    Table,
     in_words,
 )
 from exgen.exact import NONE, UNDEFINED, Rational, Special
@@ -22,7 +21,7 @@ from exgen.lms.export.answer_boxes import Gap, gaps_of
 from exgen.lms.export.spellings import STAND_INS, shown_words
 from exgen.messages import ENGLISH, Message, Numeral, Words, text
 from exgen.method.answers import SPECIAL_WORDS
-from exgen.render.formats.html import HtmlWriter, MathJaxWriter
+from exgen.render.formats.html import TABLE, HtmlWriter, MathJaxWriter
 from exgen.render.formats.writer import bare_number, marks_text, option_letter, with_minus
 from exgen.spec import Part
 from exgen.variants import Variant, question_text
@@ -96,15 +95,15 @@ class Style(NamedTuple):
 class LmsWriter(MathJaxWriter):
     """For a page that typesets maths but lacks our stylesheet."""
 
+    table_start = _SCROLLING + TABLE
+
     def maths(self, tex: str) -> str:
         # A table's bare numbers would be most of the page's maths, and most of its size.
-        return with_minus(bare_number(tex)) or self.formula(tex)
+        if tex.isascii() and tex.isdecimal():
+            return tex
+        return (tex[:1] in "-0123456789" and with_minus(bare_number(tex))) or self.formula(tex)
 
-    def formula(self, tex: str) -> str:
-        return super().maths(tex)
-
-    def table(self, table: Table) -> str:
-        return super().table(table).replace('<div class="scroll">', _SCROLLING, 1)
+    formula = MathJaxWriter.maths
 
     def heading(self, written: str) -> str:
         return f"<h5>{written}</h5>"

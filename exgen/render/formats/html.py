@@ -17,8 +17,8 @@ from exgen.render.maths.mathml import mathml, maths_width, pieces
 _DELIMITERS = re.compile(r"[\\$]")
 _CELLS = {"c": "", "l": ' style="text-align:left"', "r": ' style="text-align:right"'}
 # An LMS shows these tables without our stylesheet.
-_TABLE = (
-    '<div class="scroll"><table class="data" border="1" cellpadding="5" '
+TABLE = (
+    '<table class="data" border="1" cellpadding="5" '
     'style="border-collapse:collapse;text-align:center">'
 )
 _MARKED = '<tr class="marked" style="background:#8883;font-weight:bold">'
@@ -34,6 +34,7 @@ def _embedded(shown: Figure | Illustration) -> str:
 
 class HtmlWriter(Writer):
     between_blocks = "\n"
+    table_start = f'<div class="scroll">{TABLE}'
 
     def __init__(self, figure: Callable[[Figure | Illustration], str] | None = None) -> None:
         self.image = figure or _embedded
@@ -63,16 +64,16 @@ class HtmlWriter(Writer):
         return f'<div class="equation">{_breakable(tex, True)}</div>'
 
     def table(self, table: Table) -> str:
-        inline = self.cell
+        cell = self.cell
         sides = [_CELLS[side] for side in alignment(table)]
-        written = [_TABLE, "<thead><tr>"]
-        for side, cell in zip(sides, table.header, strict=True):
-            written.append(f'<th scope="col"{side}>{inline(cell)}</th>')
+        written = [self.table_start, "<thead><tr>"]
+        for side, title in zip(sides, table.header, strict=True):
+            written.append(f'<th scope="col"{side}>{cell(title)}</th>')
         written.append("</tr></thead><tbody>")
         for index, row in enumerate(table.rows):
             written.append(_MARKED if index in table.highlight else "<tr>")
-            for side, cell in zip(sides, row, strict=True):
-                written.append(f"<td{side}>{inline(cell)}</td>")
+            for side, content in zip(sides, row, strict=True):
+                written.append(f"<td{side}>{cell(content)}</td>")
             written.append("</tr>")
         return "".join(written) + "</tbody></table></div>"
 
