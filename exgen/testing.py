@@ -11,7 +11,7 @@ from typing import Any, Literal, get_args, get_origin
 from exgen.authoring.describing import one_line, require_kind
 from exgen.exact import UNDEFINED, Special, total
 from exgen.marking import mark
-from exgen.method import AnswerType, Numeric, Step, Work
+from exgen.method import Step, Work
 from exgen.method.cells import cells_in
 from exgen.method.model import OnlyWith
 from exgen.render.formats.html import html_blocks
@@ -142,6 +142,7 @@ def _breaches(variant: Variant, step: Step) -> _Faults:
     """Of a range or requirement, also by the key once rounded; of a total, by the key itself."""
     key, name, answer = variant.key, step.name, variant.setup.plan.answers[step.name]
     cells = cells_in(key[name], len(step.over))
+    fits = answer.is_within_bounds if answer.is_number else answer.is_in_range
     if (
         step.total
         and UNDEFINED not in cells
@@ -151,17 +152,10 @@ def _breaches(variant: Variant, step: Step) -> _Faults:
     rounders = [variant.setup.rounders(places, True).get(name) for places in (0, 2)]
     for work in (key, *(key.but(rounders={name: rounder}) for rounder in rounders if rounder)):
         for cell in cells_in(work[name], len(step.over)):
-            if not isinstance(cell, Special) and not _is_in_range(answer, cell):
+            if not isinstance(cell, Special) and not fits(cell):
                 yield f"`{name}` is {cell}, outside the range of its answer type"
         if not all(map(work.call, step.requirements)):
             yield f"`{name}` fails a test that it `requires`, perhaps only once rounded"
-
-
-def _is_in_range(answer: AnswerType, value: Any) -> bool:
-    """Of a number, only the size is tested."""
-    return (
-        answer.clamped(value) == value if isinstance(answer, Numeric) else answer.is_in_range(value)
-    )
 
 
 def _routes_lead_to_the_key(variant: Variant) -> _Faults:

@@ -57,6 +57,8 @@ def written_parts(variant: Variant) -> set[str]:
 
 
 def cells_under(marks: Marks, name: str) -> dict[str, CellMark]:
+    if name in marks.parts:
+        return {name: marks.parts[name]}
     return {box: cell for box, cell in marks.parts.items() if is_under(box, name)}
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from exgen.exact import Fraction, Number, Special, within
 from exgen.exact.real import float_within
 from exgen.marking.boxes import TypedBox, is_usable
-from exgen.method import Mistake, Numeric, Path, Recipe, Work, cells_at
+from exgen.method import Mistake, Path, Recipe, Work, cells_at
 from exgen.method.plan import trace
 from exgen.spec import Part
 from exgen.spec.rules import Band
@@ -148,7 +148,7 @@ def _ends(part: Part, box: TypedBox, is_astray: bool) -> list[Number]:
     """A written number stands for all that rounds to it. Where we know the value behind it, the
     student went on from that, from the digits, or from something between."""
     value, answer = box.value, part.answer
-    if isinstance(value, Special) or not isinstance(answer, Numeric):
+    if not part.are_numbers(value):
         return []
     half = part.rule.half_unit(value)
     if box.verdict == "correct" and not is_astray and within(value, box.meant, half):

@@ -85,13 +85,7 @@ class Numeric(AnswerType):
         return value
 
     def is_in_range(self, value: Number) -> bool:
-        is_whole = not self.count or places_of(value) == 0
-        return is_whole and self.clamped(value) == value
-
-    def clamped(self, value: Number) -> Number:
-        if self.low is not None and value < self.low:
-            return self.low
-        return self.high if self.high is not None and value > self.high else value
+        return (not self.count or places_of(value) == 0) and self.is_within_bounds(value)
 
     def is_near(self, value: Number, right: Number, places: Callable[[Any], int]) -> bool:
         """Close in size, or with one digit wrong, or with the right digits in the wrong places."""

@@ -68,6 +68,9 @@ class AnswerType(ABC):
     is_number = False
     """It is compared within a tolerance. Only `Numeric` is."""
     is_rounded = False
+    low: Rational | None = None
+    high: Rational | None = None
+    """The bounds of a number."""
     is_diagnosed = True
     """Whether a named mistake can be told from it."""
     is_marked_by_hand = False
@@ -142,7 +145,11 @@ class AnswerType(ABC):
 
     def is_in_range(self, value: Any) -> bool:
         """If not, it is impossible however it came about."""
-        return True
+        return self.is_within_bounds(value)
+
+    def is_within_bounds(self, value: Any) -> bool:
+        is_low = self.low is not None and value < self.low
+        return not (is_low or (self.high is not None and value > self.high))
 
     def has_right_size(self, value: Any, right: Any) -> bool:
         """If not, it is impossible unless it is a near miss."""

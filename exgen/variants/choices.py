@@ -3,7 +3,7 @@
 from typing import Any
 
 from exgen.exact import UNDEFINED, Fraction, Special, absolute
-from exgen.method import Draw, Mistake, Numeric
+from exgen.method import Draw, Mistake
 from exgen.spec import Part
 from exgen.variants.fairness import differ
 from exgen.variants.variant import Choice, Variant, answer_text
@@ -85,11 +85,9 @@ def _is_below(values: list[Any], right: list[Any]) -> bool:
 def _near(part: Part, value: Any, steps: int, stream: Draw) -> Any:
     """A possible value some way from the right one, and written to the same precision."""
     answer, rule = part.answer, part.rule
-    assert isinstance(answer, Numeric)
     value = 1 if isinstance(value, Special) else rule.round(value)
     stride = max(absolute(value) * Fraction(stream.integer(8, 16), 100), 3 * rule.margin(value))
     if rule.count or (value.denominator == 1 and answer.high is None):
         stride = max(1, round(float(stride)))
     moved = rule.round(value + steps * stride)
-    too_low = answer.low is not None and moved < answer.low
-    return value if too_low or (answer.high is not None and moved > answer.high) else moved
+    return moved if answer.is_within_bounds(moved) else value

@@ -86,13 +86,13 @@ def find_box(variant: Variant, name: str) -> str | None:
 
 def spread(variant: Variant, answers: Mapping[str, str]) -> dict[str, Entry]:
     """The text for each box, with whole vectors and matrices shared out among their cells."""
-    boxes = variant.boxes
+    boxes = dict.fromkeys(variant.boxes)
     typed: dict[str, Entry] = {}
     for written, text in answers.items():
         name = written if written in boxes else find_box(variant, written)
         if name is None:
             cause = f"`{written}` is not a part of this question"
-            raise InputError(cause, suggest(written, dict.fromkeys((*variant.cells, *boxes))))
+            raise InputError(cause, suggest(written, {**variant.cells, **boxes}))
         if name in boxes and name not in typed:
             typed[name] = text, None
             continue

@@ -12,7 +12,7 @@ from exgen.marking import CellMark
 from exgen.marking.diagnosis import ROUNDED_EARLY
 from exgen.messages import ENGLISH
 from exgen.messages.message import as_message
-from exgen.method import Mistake, Options
+from exgen.method import Mistake
 from exgen.spec import Part, Quiz
 from exgen.variants import Variant
 
@@ -58,7 +58,7 @@ def judged_options(
     variant: Variant, part: Part, cells: Mapping[str, CellMark]
 ) -> tuple[Judged, ...]:
     """The options of an answered part. Where just one is right, missing it is no further fault."""
-    if not isinstance(answer := part.answer, Options) or len(variant.boxes_of[part.name]) != 1:
+    if not (answer := part.answer).words(variant) or len(variant.boxes_of[part.name]) != 1:
         return ()
     cell, [right] = cells[variant.boxes_of[part.name][0]], variant.right[part.name]
     if not (isinstance(cell.value, tuple) and isinstance(right, tuple)):
@@ -75,7 +75,7 @@ def judged_options(
             is_faulty and (option in right) != (option in cell.value),
         )
         for option, text in zip(answer.picks(variant), texts, strict=True)
-        if not (answer.single and option in right)
+        if answer.takes_several or option not in right
     )
 
 
