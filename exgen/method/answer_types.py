@@ -126,13 +126,25 @@ class _Picked(AnswerType):
 
 
 @dataclass(frozen=True)
-class Label(_Picked):
-    """One of a few names, or one of `specials`. Never diagnosed: a guess would match too."""
+class _Listed(_Picked):
+    """Never diagnosed: a guess would match too."""
 
     options: Given[Sequence[str | int]]
-    specials: tuple[Special, ...] = ()
 
     is_diagnosed = False
+
+    def picks(self, question: Posed) -> Sequence[Any]:
+        return self.options(question.data, question.settings)
+
+    def working_lines(self, cells: int) -> int:
+        return 0
+
+
+@dataclass(frozen=True)
+class Label(_Listed):
+    """One of a few names, or one of `specials`."""
+
+    specials: tuple[Special, ...] = ()
 
     def read(self, typed: str, question: Posed) -> str | int | Special:
         options = {str(option): option for option in self.picks(question)}
@@ -149,18 +161,14 @@ class Label(_Picked):
             return True
         return False
 
-    def picks(self, question: Posed) -> Sequence[str | int]:
-        return self.options(question.data, question.settings)
-
     def words(self, question: Posed) -> list[str]:
         return [self.text_of(w, question.language) for w in (*self.picks(question), *self.specials)]
 
-    def working_lines(self, cells: int) -> int:
-        return 0
-
 
 @dataclass(frozen=True)
-class _Numbered(_Picked):
+class Numbered(_Picked):
+    """It is made of row numbers from 1 to `count`."""
+
     count: Given[int]
 
     def rows(self, question: Posed) -> int:
@@ -183,7 +191,7 @@ class _Numbered(_Picked):
 
 
 @dataclass(frozen=True)
-class Row(_Numbered):
+class Row(Numbered):
     """The number of one row, from 1 to `count`."""
 
     box_width = 4
@@ -203,7 +211,7 @@ class Row(_Numbered):
 
 
 @dataclass(frozen=True)
-class Rows(_Numbered):
+class Rows(Numbered):
     """A tuple of row numbers from 1 to `count`, marked as a set unless `ordered`."""
 
     ordered: bool = False
@@ -288,20 +296,17 @@ class Rows(_Numbered):
 
 
 @dataclass(frozen=True)
-class Options(_Picked):
+class Options(_Listed):
     """A tuple of words picked from a list, marked as a set. Each word is also a message id.
 
     With `texts` it is multiple choice, and the options are the letters A, B, C...
     """
 
-    options: Given[Sequence[str]]
     texts: Given[Sequence[Inline]] | None = None
     reasons: Given[Mapping[str, str]] | None = None
     """The feedback for each option, should it be picked wrongly."""
     single: bool = False
     partial_credit: bool = False
-
-    is_diagnosed = False
 
     @property
     def takes_several(self) -> bool:  # type: ignore[override]
@@ -338,9 +343,6 @@ class Options(_Picked):
             said.append(text("You left out a true statement."))
         return said
 
-    def picks(self, question: Posed) -> Sequence[str]:
-        return self.options(question.data, question.settings)
-
     def words(self, question: Posed) -> list[str]:
         return [self.write((option,), question.language) for option in self.picks(question)]
 
@@ -355,9 +357,6 @@ class Options(_Picked):
     def strict_hint(self) -> Words:
         several = text("Type them in the order listed, with commas between them, or “none”.")
         return "" if self.single else several
-
-    def working_lines(self, cells: int) -> int:
-        return 0
 
     def guess(self, question: Posed, right: Any, usual: str, random: Random | None) -> Any:
         if self.single or not random:

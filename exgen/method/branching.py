@@ -73,13 +73,13 @@ class Branching:
         self._last: tuple[Data, Plan] | None = None
 
     def plan(self, data: Data) -> Plan:
-        if not self.varied:
-            return self.branches[0].planner.plan(data)
         if not (last := self._last) or last[0] is not data:  # a draw asks several times
             last = self._last = data, self._plan(data)
         return last[1]
 
     def _plan(self, data: Data) -> Plan:
+        if not self.varied:
+            return self.branches[0].planner.plan(data)
         keys = {turns: branch.key(data) for turns, branch in self._branches.items()}
         apart = [self._worked_apart(keys, index) for index in range(len(self.varied))]
         shape = (*(key.plan for key in keys.values()), *apart)
@@ -238,12 +238,11 @@ class _Rebuilding:
         return merged
 
     def step(self, step: Step, answer: AnswerType | None) -> Step:
-        bound, recipe = self.branch.bound, self.recipe
-        return replace(
-            step,
+        bound = self.branch.bound
+        return step.rewired(
+            self.recipe,
             name=self.name(step.name),
             fork=Fork(step.name, self.ways(step.name), self.branch.ways),
-            recipe=recipe(step.recipe),
             answer=answer and _posed_in(self.branch, answer),
             over=tuple(Axis(*map(bound, vars(axis).values())) for axis in step.over),
             prompt=bound(step.prompt),
@@ -251,12 +250,6 @@ class _Rebuilding:
             when=always,
             balance=bound(step.balance),
             total=bound(step.total),
-            requirements=list(map(recipe, step.requirements)),
-            routes=list(map(recipe, step.routes)),
-            explanation=step.explanation and recipe(step.explanation),
-            solves=step.solves and recipe(step.solves),
-            mistakes=[],
-            doubles=[],
             checks=[],
         )
 

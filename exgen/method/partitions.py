@@ -10,8 +10,8 @@ from typing import Any
 from exgen.errors import Unreadable
 from exgen.exact import NONE
 from exgen.messages import Language, Words, text
-from exgen.method.answer_types import Rows
-from exgen.method.answers import AnswerType, Given, Posed, Printed
+from exgen.method.answer_types import Numbered, Rows
+from exgen.method.answers import Posed, Printed
 from exgen.reading.groups import read_groups
 
 Groups = tuple[tuple[int, ...], ...]
@@ -24,17 +24,12 @@ def in_order(groups: Iterable[Iterable[int]]) -> Groups:
 
 
 @dataclass(frozen=True)
-class Partition(AnswerType):
+class Partition(Numbered):
     """A tuple of groups of row numbers from 1 to `count`. No order matters, and a row may be in
     no group."""
 
-    count: Given[int]
-
     has_groups = True
     box_width = 40
-
-    def rows(self, question: Posed) -> int:
-        return self.count(question.data, question.settings)
 
     def written_width(self, question: Posed) -> int:
         return max(self.box_width // 2, 3 * self.rows(question))
@@ -65,9 +60,6 @@ class Partition(AnswerType):
 
     def ways(self, value: Groups, question: Posed) -> int:
         return 1 << len(self.picks(question)) - 1
-
-    def picks(self, question: Posed) -> range:
-        return range(1, self.rows(question) + 1)
 
     def hint(self, question: Posed) -> Words:
         return text("Give row numbers, with a slash between clusters, such as 1, 3 / 2, 4.")

@@ -72,14 +72,8 @@ class Planner:
         self._steps, self._settings = steps, settings
         self._shared: list[tuple[Plan, list[tuple[Given[Any], Any]]]] = []
         """Each plan, with what the functions that look at the data must give for it to fit."""
-        self._last: tuple[Any, Plan] | None = None
 
     def plan(self, data: Any) -> Plan:
-        if not (last := self._last) or last[0] is not data:  # a draw asks several times
-            last = self._last = data, self._plan(data)
-        return last[1]
-
-    def _plan(self, data: Any) -> Plan:
         for plan, conditions in self._shared:
             if all(given(data, self._settings) == result for given, result in conditions):
                 return plan

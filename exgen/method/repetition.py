@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from exgen.document import Inline, Message, Words, text
@@ -72,12 +73,8 @@ class Repetition:
             count = self.count(data, settings)
             if not 1 <= count <= MAX_ROUNDS:
                 cause = f"the method takes {count:,} rounds, and the limit is {MAX_ROUNDS:,}"
-                raise Unusable(
-                    cause,
-                    f"make it 1 to {MAX_ROUNDS:,}",
-                    ("settings",),
-                    said=TOO_MANY_STEPS,
-                )
+                remedy = f"make it 1 to {MAX_ROUNDS:,}"
+                raise Unusable(cause, remedy, ("settings",), said=TOO_MANY_STEPS)
         else:
             rounds = Work(Plan(self._steps(each, 0), data, settings), data)[_UNWORKED]
             count = 0 if rounds is UNDEFINED else len(rounds)
@@ -132,29 +129,18 @@ class _Unrolling:
         return f"{need}_{number}" if need in (_NUMBER, *self.names) else need
 
     def _numbered(self, step: Step, number: int) -> Step:
-        def moved(recipe: Recipe) -> Recipe:
-            return self._in_round(recipe, number)
-
         def prompt(data: Any, settings: Any) -> Inline:
             own = step.prompt or step.title
             words = own(data, settings) if callable(own) else as_message(own)
             return self.of.heading(number, data), ": ", words
 
-        copy = replace(
-            step,
+        copy = step.rewired(
+            partial(self._in_round, number=number),
             name=self._name(step.name, number),
-            recipe=moved(step.recipe),
             title=_numbered_title(step.title, number),
             is_repeated=True,
             prompt=prompt,
             formula=step.formula if number == 1 else "",
-            requirements=list(map(moved, step.requirements)),
-            routes=list(map(moved, step.routes)),
-            checks=[check._replace(recipe=moved(check.recipe)) for check in step.checks],
-            explanation=step.explanation and moved(step.explanation),
-            solves=step.solves and moved(step.solves),
-            mistakes=[],
-            doubles=[],
         )
         # A habit runs through every round, and is one mistake.
         return self._with_mistakes(copy, step) if number == 1 else copy
@@ -176,7 +162,7 @@ class _Unrolling:
                 yield f"{name}_unworked", self._for_any_round(recipe)
 
     def _in_round(self, recipe: Recipe, number: int) -> Recipe:
-        return Recipe(recipe.function, tuple(self._name(need, number) for need in recipe.needs))
+        return recipe.renamed(partial(self._name, number=number))
 
     def _for_any_round(self, recipe: Recipe) -> Recipe:
         """Its value is a function, which takes the round's values so far and gives the step's."""

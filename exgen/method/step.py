@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
 from exgen.document import Block, Equation, Inline, Message, Words
@@ -27,6 +27,9 @@ class Recipe(NamedTuple):
         """What it needs is the names of its parameters."""
         code = function.__code__
         return cls(function, code.co_varnames[: code.co_argcount])
+
+    def renamed(self, name: Callable[[str], str]) -> Recipe:
+        return Recipe(self.function, tuple(map(name, self.needs)))
 
     def through(self, name: str, source: Recipe) -> Recipe:
         """The same, but with its parameter `name`, if it has one, worked out by `source`."""
@@ -148,6 +151,18 @@ class Step:
         """Its name in the kind's own method."""
         return self.fork.origin if self.fork else self.name
 
+    def rewired(self, change: Callable[[Recipe], Recipe], **others: Any) -> Step:
+        """A copy without mistakes, with each of its recipes changed."""
+        recipes = {
+            "recipe": change(self.recipe),
+            "requirements": list(map(change, self.requirements)),
+            "routes": list(map(change, self.routes)),
+            "checks": [check._replace(recipe=change(check.recipe)) for check in self.checks],
+            "explanation": self.explanation and change(self.explanation),
+            "solves": self.solves and change(self.solves),
+        }
+        return replace(self, mistakes=[], doubles=[], **recipes | others)
+
     def mistake(
         self,
         code: str,
@@ -213,6 +228,13 @@ class Step:
             return function
 
         return add
+
+
+def incidental(steps: Iterable[Step], **traits: Any) -> Iterator[Step]:
+    """The steps where they are not the lesson: their mistakes are named but force no redraw."""
+    for own in steps:
+        mistakes = [replace(mistake, situational=True, **traits) for mistake in own.mistakes]
+        yield replace(own, mistakes=mistakes, doubles=[])
 
 
 def title_from(name: str) -> str:

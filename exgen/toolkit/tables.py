@@ -1,5 +1,6 @@
 """Tables of training rows: their data models, axes and place on the sheet."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Protocol, Self
 
@@ -188,6 +189,14 @@ def by_columns(
 ) -> Table:
     """As long as its shortest column. The rows in `highlight`, counted from 0, are set off."""
     return Table(tuple(header), tuple(zip(*columns, strict=False)), align, frozenset(highlight))
+
+
+def by_row(
+    header: Sequence[Inline], *columns: Iterable[Inline], rows: Iterable[int] | None = None
+) -> Table:
+    """Workings beside the names of the `rows`, which by default count from 1."""
+    names = map(row_name, itertools.count(1) if rows is None else rows)
+    return by_columns((text("Row"), *header), names, *columns, align="c" + "l" * len(header))
 
 
 def by_feature(data: HasFeatures, heading: Inline, cells: Iterable[Inline]) -> Table:
