@@ -34,6 +34,8 @@ class Line:
     """Whether the axes grow to show all of it."""
     shade: float | None = None
     """From 0, white, to 1, dark: fills the area inside, with no outline and no clipping."""
+    oval: bool = False
+    """Draw the ellipse that fills the rectangle of which `through` is two opposite corners."""
 
 
 @value_class

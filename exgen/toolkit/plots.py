@@ -89,7 +89,6 @@ _DIRECTIONS = [(math.cos(n * math.pi / 20), math.sin(n * math.pi / 20)) for n in
 _CORNERS = {
     "manhattan": [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)],
     "chebyshev": [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)],
-    "euclidean": _DIRECTIONS,
 }
 
 
@@ -100,6 +99,8 @@ def ball(settings: MetricSettings, centre: Sequence[Number], radius: Number) -> 
     if settings.metric not in MINKOWSKI_FAMILY or len(centre) != 2:
         return ()
     (x, y), size, p = xy(centre), float(radius), float(settings.p)
+    if settings.metric == "euclidean":
+        return (Line(((x - size, y - size), (x + size, y + size)), "dashed", oval=True),)
     outline = _CORNERS.get(settings.metric) or [
         (dx / (norm := (abs(dx) ** p + abs(dy) ** p) ** (1 / p)), dy / norm)
         for dx, dy in _DIRECTIONS

@@ -1,6 +1,6 @@
 import math
 import random
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
 from render.samples import figures, knn_paper
@@ -50,7 +50,7 @@ def test_clipping_keeps_exactly_what_is_inside(seed):
     samples = [(x + (end_x - x) * t / 2000, y + (end_y - y) * t / 2000) for t in range(2001)]
     share = sum(0 <= a <= 1 and 0 <= b <= 1 for a, b in samples) / 2001
     drawn = sum(math.dist(*stroke.through) for stroke in draw(figure).shapes)
-    assert drawn == pytest.approx(share * math.dist(*map(frame_of(figure).place, ends)), abs=2)
+    assert drawn == pytest.approx(share * math.dist(*frame_of(figure).places(ends)), abs=2)
 
 
 def test_the_nodes_of_a_wide_tree_do_not_touch():
@@ -90,3 +90,14 @@ def test_pictures_for_exports():
     assert 'role="img" aria-label="Yes"' in figure_svg(figure)
     assert figure_png(figure).startswith(b"\x89PNG")
     assert html_blocks([figure], figure=lambda _: "<img>") == "<figure><img></figure>"
+
+
+@pytest.mark.parametrize(("limits", "share"), [((-2, 2), 1), ((0, 2), 0.25)])
+def test_an_oval_is_whole_or_clipped_to_the_plot(limits, share):
+    scale = Scale(limits=limits)
+    figure = Figure("", (Line(((-1, -1), (1, 1)), oval=True),), scale, scale, equal_units=True)
+    radius, shapes = frame_of(figure).x_unit, draw(figure).shapes
+    runs = [(*s.rim(), s.rim()[0]) if s.oval else s.through for s in shapes]
+    drawn = sum(math.dist(*ends) for run in runs for ends in pairwise(run))
+    assert drawn == pytest.approx(share * math.tau * radius, rel=0.01)
+    assert (f'rx="{radius:.1f}"' in figure_svg(figure)) == (share == 1)

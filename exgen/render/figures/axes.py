@@ -1,25 +1,30 @@
-"""The frame of a figure: its limits, size, ticks and titles."""
+"""The frame of a figure: its limits, size, ticks, titles and legend."""
 
 import math
 import textwrap
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
-from exgen.document import XY, Box, Figure, Line, Note, Scale
+from exgen.document import XY, Box, Figure, Line, Note, Scale, Words
 from exgen.render.figures.shapes import (
     FONT_SIZE,
+    Drawing,
     Layer,
     PlacedText,
     Shape,
     Stroke,
+    marker,
     rectangle,
     text_width,
 )
 from exgen.render.formats.writer import printable
 
 Span: TypeAlias = tuple[float, float]
+_Legend: TypeAlias = tuple[tuple[Words, ...], tuple[tuple[Words, str], ...]]
+"""The name of each series of points, and the name and style of each line."""
 
 _WIDTH, _HEIGHT = 270.0, 180.0
 _LEVEL_HEIGHT = 40.0
@@ -37,15 +42,19 @@ class Frame(NamedTuple):
     top: float
     right: float
     bottom: float
-    height: float
     x_origin: float
     x_unit: float
     y_origin: float
     y_unit: float
-    axes: Layer
+    drawing: Drawing
+    """With no marks yet."""
 
-    def place(self, at: XY) -> XY:
-        return self.x_origin + at[0] * self.x_unit, self.y_origin + at[1] * self.y_unit
+    def places(self, points: Iterable[XY]) -> tuple[XY, ...]:
+        left, across, bottom, up = self.x_origin, self.x_unit, self.y_origin, self.y_unit
+        return tuple([(left + x * across, bottom + y * up) for x, y in points])
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left - 1 <= x <= self.right + 1 and self.top - 1 <= y <= self.bottom + 1
 
 
 def frame_of(figure: Figure) -> Frame:
@@ -74,7 +83,12 @@ def frame_of(figure: Figure) -> Frame:
     if is_heat_map and figure.x and figure.x.ticks and figure.y and figure.y.ticks:
         width = min(_CELL_WIDTH * len(figure.x.ticks), 400)
         height = min(_CELL_HEIGHT * len(figure.y.ticks), 400)
-    return _frame(figure.x, figure.y, x, y, width, height, margin, bool(flush))
+    lines = [mark for mark in figure.marks if isinstance(mark, Line) and mark.shade is None]
+    legend = (
+        figure.legend,
+        tuple(dict.fromkeys((line.name, line.style) for line in lines if line.name)),
+    )
+    return _frame(figure.x, figure.y, x, y, width, height, margin, bool(flush), legend)
 
 
 def _rounded_out(low: float, high: float) -> Span:
@@ -130,7 +144,6 @@ def _size_for_notes(figure: Figure, x: Span) -> tuple[float, float, float]:
     return width, min(_LEVEL_HEIGHT * max(len(levels) - 0.7, 0.5), 450), max(overhang, 0)
 
 
-@lru_cache(maxsize=1024)  # frames that differ often share an axis
 def _ticks(scale: Scale, span: Span, length: float, across: bool) -> list[tuple[float, str]]:
     low, high = sorted(span)
     if scale.ticks is not None:
@@ -148,8 +161,15 @@ def _ticks(scale: Scale, span: Span, length: float, across: bool) -> list[tuple[
     return [(at, text.replace(".", scale.decimal_sign)) for at, text in ticks]
 
 
+def _wrapped(words: Words, letters: int) -> list[str]:
+    text = printable(words).strip()
+    if 0 < len(text) <= letters:
+        return [text]
+    return textwrap.wrap(text, letters, break_on_hyphens=False)
+
+
 def _title_lines(scale: Scale | None, length: float) -> list[str]:
-    return textwrap.wrap(printable(scale.title), int(length / FONT_SIZE / 0.52)) if scale else []
+    return _wrapped(scale.title, int(length / FONT_SIZE / 0.52)) if scale else []
 
 
 @lru_cache(maxsize=1024)  # gives the same `Layer`, which is then written once
@@ -162,6 +182,7 @@ def _frame(
     height: float,
     margin: float,
     has_boxes: bool,
+    legend: _Legend,
 ) -> Frame:
     x_ticks = _ticks(x_scale, x, width, True) if x_scale else []
     y_ticks = _ticks(y_scale, y, height, False) if y_scale else []
@@ -202,6 +223,28 @@ def _frame(
         shapes.append(PlacedText(row * _LINE_HEIGHT, (top + bottom) / 2, line, upright=True))
     if not (x_scale or y_scale):
         right += margin
-    total = below + _LINE_HEIGHT * len(x_title) + 4
-    axes = Layer(tuple(shapes))
-    return Frame(left, top, right, bottom, total, x_origin, x_unit, y_origin, y_unit, axes)
+    end, lowest = _add_legend(shapes, legend, right, top)
+    total = max(below + _LINE_HEIGHT * len(x_title) + 4, lowest)
+    drawing = Drawing(end, total, Layer(tuple(shapes)), [])
+    return Frame(left, top, right, bottom, x_origin, x_unit, y_origin, y_unit, drawing)
+
+
+def _add_legend(shapes: list[Shape], legend: _Legend, left: float, top: float) -> XY:
+    """Put it beside the plot, and return the right and bottom edges that it reaches."""
+    series, lines = legend
+    indent = left + (32 if lines else 24)
+    middle, right, y = (left + 4 + indent) / 2, left + 8, top + 6
+    for index, name in enumerate((*series, *(name for name, _ in lines))):
+        if not name:
+            continue
+        if index < len(series):
+            shapes.append(marker(middle, y, index, "row"))
+        else:
+            sample = (middle - 9, y), (middle + 9, y)
+            shapes.append(Stroke(sample, 0.85, 0.8, lines[index - len(series)][1]))
+        for row in _wrapped(name, 24):
+            shapes.append(PlacedText(indent, y + 3, row, "start"))
+            right = max(right, indent + text_width(row) * FONT_SIZE + 4)
+            y += 10.5
+        y += 3.5
+    return right, y

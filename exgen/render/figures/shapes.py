@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from exgen.document import XY
 
-FONT_SIZE = 9.0
+FONT_SIZE, CAP_HEIGHT = 9.0, 6.4
 DASHES = {"solid": (), "dashed": (4, 2.5), "dotted": (1, 2)}
+_DIRECTIONS = [(math.cos(n * math.tau / 128), math.sin(n * math.tau / 128)) for n in range(128)]
 _WIDTHS = {
     letter: width
     for letters, width in (
@@ -19,6 +20,7 @@ _WIDTHS = {
     for letter in letters
 }  # fmt: skip
 
+Anchor: TypeAlias = Literal["start", "middle", "end"]
 Outline: TypeAlias = tuple[XY, ...] | float
 """The corners of a polygon about its centre, or the radius of a circle."""
 
@@ -30,6 +32,18 @@ class Stroke(NamedTuple):
     style: str = "solid"
     closed: bool = False
     fill: float | None = None
+    oval: bool = False
+    """Whether it is the ellipse within the rectangle that has these two corners."""
+
+    def middle_and_radii(self) -> tuple[float, float, float, float]:
+        (x, y), (far_x, far_y) = self.through
+        return (x + far_x) / 2, (y + far_y) / 2, abs(far_x - x) / 2, abs(far_y - y) / 2
+
+    def rim(self) -> tuple[XY, ...]:
+        """Points of the ellipse, closer together than a label is tall."""
+        x, y, across, down = self.middle_and_radii()
+        directions = _DIRECTIONS[:: int(120 / max(across, down, 8)) or 1]
+        return tuple([(x + across * cosine, y + down * sine) for cosine, sine in directions])
 
 
 class Marker(NamedTuple):
@@ -44,7 +58,7 @@ class PlacedText(NamedTuple):
     y: float
     """Of the baseline."""
     text: str
-    anchor: Literal["start", "middle", "end"] = "middle"
+    anchor: Anchor = "middle"
     strong: bool = False
     grey: float = 1
     upright: bool = False
@@ -64,12 +78,12 @@ class Layer:
 class Drawing(NamedTuple):
     width: float
     height: float
-    axes: Layer
+    backdrop: Layer
+    """The axes and the legend."""
     shapes: list[Shape]
-    legend: Layer
 
     def everything(self) -> tuple[Shape, ...]:
-        return (*self.axes.shapes, *self.shapes, *self.legend.shapes)
+        return (*self.backdrop.shapes, *self.shapes)
 
 
 @lru_cache(maxsize=8192)  # every sheet has the same labels

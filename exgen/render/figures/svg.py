@@ -34,7 +34,7 @@ def figure_svg(figure: Figure) -> str:
         f'font-family="{PAGE_FONTS}" text-anchor="middle" stroke-width=".7" '
         f'stroke-linejoin="round"><title>{alt}</title>'
         f'<rect width="{width}" height="{height}" fill="#fff"/>'
-        f"{_layer(drawing.axes)}{_shapes(drawing.shapes)}{_layer(drawing.legend)}</svg>"
+        f"{_layer(drawing.backdrop)}{_shapes(drawing.shapes)}</svg>"
     )
 
 
@@ -43,22 +43,21 @@ def wordless_svg(drawing: Drawing) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{drawing.width:.1f}" '
         f'height="{drawing.height:.1f}" stroke-width=".7" stroke-linejoin="round">'
-        f"{_layer(drawing.axes, False)}{_shapes(drawing.shapes, False)}"
-        f"{_layer(drawing.legend, False)}</svg>"
+        f"{_layer(drawing.backdrop, False)}{_shapes(drawing.shapes, False)}</svg>"
     )
 
 
 @lru_cache(maxsize=1024)  # figures share their axes and legends
 def _layer(layer: Layer, with_words: bool = True) -> str:
     """Its lines of each style make one path, which is smaller and quicker to draw."""
-    paths: dict[Stroke, str] = {}
+    styles: dict[object, list[Stroke]] = {}
+    rest = []
     for shape in layer.shapes:
         if isinstance(shape, Stroke):
-            style = shape._replace(through=())
-            paths[style] = paths.get(style, "") + _path(shape)
-    rest = (shape for shape in layer.shapes if not isinstance(shape, Stroke))
-    lines = (f'<path d="{path}"{_pen(style)}/>' for style, path in paths.items())
-    return "".join(lines) + _shapes(rest, with_words)
+            styles.setdefault(shape[1:], []).append(shape)
+        else:
+            rest.append(shape)
+    return "".join([_lines(*alike) for alike in styles.values()]) + _shapes(rest, with_words)
 
 
 def _shapes(shapes: Iterable[Shape], with_words: bool = True) -> str:
@@ -68,7 +67,7 @@ def _shapes(shapes: Iterable[Shape], with_words: bool = True) -> str:
             rest = _marker(shape.outline, shape.fill)
             written.append(f'<path d="M{shape.x:.1f} {shape.y:.1f}{rest}')
         elif isinstance(shape, Stroke):
-            written.append(f'<path d="{_path(shape)}"{_pen(shape)}/>')
+            written.append(_lines(shape))
         elif with_words:
             written.append(_label(shape))
     return "".join(written)
@@ -90,17 +89,20 @@ def _marker(outline: Outline, fill: float | None) -> str:
     return f'{path}z" fill="{_colour(fill)}" stroke="#000"/>'
 
 
-def _path(stroke: Stroke) -> str:
-    points = " %.1f %.1f" * len(stroke.through) % tuple(chain.from_iterable(stroke.through))
-    return f"M{points[1:]}{'z' * stroke.closed}"
-
-
-def _pen(stroke: Stroke) -> str:
-    dashes = DASHES[stroke.style]
-    dashing = f' stroke-dasharray="{dashes[0]} {dashes[1]}"' if dashes else ""
+def _lines(*strokes: Stroke) -> str:
+    """In the style of the first."""
+    _, grey, width, style, closed, fill, oval = strokes[0]
+    if oval:
+        x, y, across, down = strokes[0].middle_and_radii()
+        element = f'ellipse cx="{x:.1f}" cy="{y:.1f}" rx="{across:.1f}" ry="{down:.1f}"'
+    else:
+        runs = [stroke.through for stroke in strokes if stroke.through]
+        path = "".join(["M%.1f %.1f" + " %.1f %.1f" * (len(r) - 1) + "z" * closed for r in runs])
+        element = f'path d="{path % tuple(chain.from_iterable(chain.from_iterable(runs)))}"'
+    dashing = f' stroke-dasharray="{dashes[0]} {dashes[1]}"' if (dashes := DASHES[style]) else ""
     return (
-        f' fill="{_colour(stroke.fill)}" stroke="{_colour(stroke.grey)}" '
-        f'stroke-width="{stroke.width}"{dashing}'
+        f'<{element} fill="{_colour(fill)}" stroke="{_colour(grey)}" '
+        f'stroke-width="{width}"{dashing}/>'
     )
 
 

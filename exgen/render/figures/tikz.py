@@ -43,4 +43,7 @@ def _shape(shape: Shape, escape: Callable[[str], str]) -> str:
         _fill(shape.fill),
     )
     path = " -- ".join(f"({x:.1f},{y:.1f})" for x, y in shape.through) + " -- cycle" * shape.closed
+    if shape.oval:
+        x, y, across, down = shape.middle_and_radii()
+        path = f"({x:.1f},{y:.1f}) ellipse[x radius={across:.1f}bp, y radius={down:.1f}bp]"
     return rf"\path[{', '.join(filter(None, options))}] {path};"
