@@ -59,7 +59,14 @@
 <% endif %>
 #question([<< text("Question %(number)s", number=question.number) >><% if question.title %>: << question.title >><% endif %>], [<< question.marks | marks >>])
 
+<% if loop.first %>
+<# It may part from its boxes: to move both on would leave the title alone on its page. #>
+#[#let keep = block.with(width: 100%)
 << question.body | body >>
+]
+<% else %>
+<< question.body | body >>
+<% endif %>
 
 <% for run in runs(paper, question) %>
 <% set is_pair = run.parts | length > 1 %>

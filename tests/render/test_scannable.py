@@ -204,6 +204,12 @@ def test_the_first_question_starts_under_the_title(tmp_path):
     assert latest(tmp_path).sheets[0].pages[0].boxes
 
 
+def test_a_first_question_whose_boxes_do_not_fit_leaves_them_to_the_next_page(tmp_path):
+    exgen.build("shirt-sizes", tmp_path, variants=1, seed=1, print_only=True)
+    first = PdfDocument(tmp_path / "instructor/print.pdf")[0]
+    assert "Question 1" in first.get_textpage().get_text_bounded()
+
+
 def test_a_practice_sheet_links_to_each_question(tmp_path):
     quiz = SMALL | {"mode": "practice", "practice_site": "https://example.edu/ml"}
     exgen.build(quiz, tmp_path, variants=1, print_only=True)
