@@ -33,7 +33,8 @@ class SpecKey(NamedTuple):
 def require_kind(written: str) -> tuple[str, Kind]:
     name = as_word(written)
     if (kind := find_kind(name)) is None:
-        raise InputError(f"unknown kind `{written}`", suggest(name, kind_names()))
+        remedy = suggest(name, kind_names(), f"take a name from `exgen list {written}`")
+        raise InputError(f"unknown kind `{written}`", remedy)
     return name, kind
 
 

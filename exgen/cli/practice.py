@@ -64,11 +64,12 @@ def _check_sheet(words: str, first: int, language: str | None) -> bool:
 
 def _practise(words: str, seed: int | None, language: str | None) -> None:
     from exgen.bank import bank_files
-    from exgen.practice.library import bank_library, own_library
+    from exgen.practice.library import bank_library, own_library, topic_title
     from exgen.practice.terminal import Course
 
     library = bank_library(language=language)
-    name = words.lower().replace("_", "-")
+    as_listed = {library.language.value(topic_title(t)).lower(): t for t in library.topics}
+    name = as_listed.get(words.lower(), words.lower().replace("_", "-"))
     if name in library.topics:
         pool = library.topics[name]
     elif name in library.exercises:

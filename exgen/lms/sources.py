@@ -33,4 +33,6 @@ def read_source(path: Path, key: Key, *, as_marks: bool = False) -> Responses:
         return read_answer_files(path, key)
     if path.suffix.lower() == ".zip":
         raise InputError("is an archive", "unpack it, and name the folder", path)
+    if path.suffix.lower() in (".pdf", ".jpg", ".jpeg", ".png", ".tif", ".tiff"):
+        raise InputError("is not a table", "give scanned scripts to `exgen scan`", path)
     return read_responses(path, key)

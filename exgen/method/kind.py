@@ -36,7 +36,7 @@ class Kind:
     title: str
     settings: type[Settings] = Settings
     data: type[Data]
-    shape: type[Shape]
+    shape: type[Shape] = Shape
     steps: Sequence[Step] | Given[Sequence[Step]]
     """In the order in which they are worked."""
     ask: Sequence[str] | Given[Sequence[str]]

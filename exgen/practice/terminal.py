@@ -175,7 +175,8 @@ class Lesson:
             elif labels[box] and self._fill_whole(part, typed):
                 break
             else:
-                click.secho(f"    {read.text}", fg="yellow")
+                advice = self._language.plain(_HELP) if typed.isalpha() else ""  # as for “quit”
+                click.secho(f"    {read.text} {advice}".rstrip(), fg="yellow")
         return True
 
     def _fill_whole(self, part: Part, typed: str) -> bool:

@@ -101,7 +101,7 @@ class Problem:
         self.table = table_fields(self.kind)
         self.form = DataForm(self.kind, self.table)
         source = without_shorthand(source, self.kind)
-        _refuse_stray_settings(source, self.kind)
+        _refuse_stray_keys(source, self.kind)
         if not self.is_issued:  # so neither a key nor a check code ever has a file read
             source = with_pictures(source)
         self.spec = source.validate(ProblemSpec)
@@ -374,9 +374,9 @@ def _is_finite(number: Number) -> bool:
 def _kind_of(source: Source) -> tuple[str, Kind]:
     if not source.value.get("kind"):
         near = [key for key in source.value if get_close_matches(key.lower(), ["kind"])]
-        remedy = (
-            f"did you mean `kind` for `{near[0]}`?" if near else "add one; `exgen list` shows them"
-        )
+        remedy = "add one from `exgen list` or, for a quiz, list its questions under `problems`"
+        if near:
+            remedy = f"did you mean `kind` for `{near[0]}`?"
         raise source.error("`kind` is missing", remedy, *near[:1])
     name = as_word(source.value["kind"])
     if (kind := find_kind(name)) is None:
@@ -387,10 +387,13 @@ def _kind_of(source: Source) -> tuple[str, Kind]:
     return name, kind
 
 
-def _refuse_stray_settings(source: Source, kind: Kind) -> None:
-    settings = kind.settings.model_fields.keys() - ProblemSpec.model_fields.keys()
-    for key in source.value.keys() & settings:
-        raise source.error(f"unknown key `{key}`", "move it under `settings`", key)
+def _refuse_stray_keys(source: Source, kind: Kind) -> None:
+    for key in (key for key in source.value if key not in ProblemSpec.model_fields):
+        if key in kind.settings.model_fields:
+            raise source.error(f"unknown key `{key}`", "move it under `settings`", key)
+        if kind.shorthand and source.value[key] is not None:  # `ProblemSpec` knows only its own
+            known = (*kind.shorthand, *ProblemSpec.model_fields)
+            raise source.error(f"unknown key `{key}`", suggest(key, known), key)
 
 
 def _cases(generate: Source, kind: Kind) -> dict[str, Case]:

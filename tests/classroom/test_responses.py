@@ -245,3 +245,8 @@ def test_misplaced_paths_are_explained(group):
 def test_an_archive_of_answer_files_is_to_be_unpacked(group):
     with pytest.raises(InputError, match="unpack it"):
         group.grade(group.write("submissions.zip", "PK"))
+
+
+def test_scanned_scripts_are_sent_to_scan(group):
+    with pytest.raises(InputError, match="exgen scan"):
+        group.grade(group.write("Stack.PDF", "%PDF-1.7"))

@@ -69,3 +69,11 @@ def test_a_sheet_is_checked_from_its_file(tmp_path):
 
 def test_an_unknown_topic_gets_a_suggestion():
     assert "did you mean `neighbours`?" in practise("nieghbours", status=2)
+
+
+def test_a_topic_can_be_named_as_the_menu_lists_it():
+    assert "Distanz" in practise("nachbarn", "--language", "de")
+
+
+def test_a_word_in_place_of_a_number_brings_the_commands():
+    assert practise("city-blocks-lecture", typing=["quit"]).count(":quit") == 2

@@ -82,6 +82,8 @@ def write(tmp_path):
         ),
         ("kind: knn_clasification", 1, "did you mean `knn_classification`?"),
         ("title: x\nknd: distance", 2, "`kind` is missing"),
+        ("title: x\nquestions: [flat-rents]", 1, "under `problems`"),
+        ("kind: written\nquestion: Why?", 2, "`prompt`"),
         ("- distance", 1, "must be a mapping"),
         (KNN + "settings: {k: 3\n", 3, "not valid YAML"),
         (KNN + "story: " + "[" * 50 + "]" * 50, 2, "nested over 30 deep"),
