@@ -3,7 +3,6 @@ to 1, black."""
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from exgen.document import XY
@@ -86,7 +85,6 @@ class Drawing(NamedTuple):
         return (*self.backdrop.shapes, *self.shapes)
 
 
-@lru_cache(maxsize=8192)  # every sheet has the same labels
 def text_width(text: str) -> float:
     """A generous estimate, in ems."""
     return sum(
