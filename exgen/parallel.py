@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
@@ -40,7 +40,7 @@ class Runner:
         shared: _Shared,
         items: Sequence[_Item],
         seconds_each: float,
-    ) -> Iterator[_Result]:
+    ) -> Generator[_Result, None, None]:
         """`function(shared, item)` for each item, in order. Each worker gets `shared` once."""
         method = _start_method()
         if self.workers > 1 and seconds_each * len(items) > _WORTHWHILE_SECONDS[method]:

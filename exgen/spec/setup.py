@@ -145,3 +145,8 @@ class Setup:
             mistake: tuple(part for part in diagnosed if self.plan.reaches(mistake, part.name))
             for mistake in self.plan.mistakes
         }
+
+    @cached_property
+    def reaching(self) -> Mapping[Part, list[Mistake]]:
+        """The same the other way round."""
+        return {part: [m for m in self.reach if part in self.reach[m]] for part in self.parts}

@@ -63,8 +63,7 @@ def _options(variant: Variant, part: Part, count: int, stream: Draw) -> tuple[Ch
 def _mistaken(variant: Variant, part: Part, stream: Draw) -> list[_Option]:
     """The different wrong answers that mistakes give, in random order."""
     found: list[_Option] = []
-    reaching = [mistake for mistake, parts in variant.setup.reach.items() if part in parts]
-    for mistake in stream.shuffled(reaching):
+    for mistake in stream.shuffled(variant.setup.reaching[part]):
         values = variant.values(part, variant.key.but([mistake]))
         is_whole = not any(value is None or value is UNDEFINED for value in values)
         if not is_whole or not differ(part, values, variant.values(part)):

@@ -96,6 +96,11 @@ class Variant:
     def boxes(self) -> tuple[str, ...]:
         return tuple(box for boxes in self.boxes_of.values() for box in boxes)
 
+    def worths(self) -> list[Rational]:
+        """Of each of the `boxes`."""
+        counts = {part: len(self.boxes_of[part.name]) for part in self.setup.parts}
+        return [worth for part, count in counts.items() for worth in [part.share(count)] * count]
+
     def by_hand(self, as_printed: bool = False) -> Work:
         """The work of a student who rounds each step as the sheet says."""
         return self._by_hand[as_printed]
@@ -142,8 +147,7 @@ class Variant:
 
     def choice_remarks(self, part: Part, choice: Choice) -> tuple[Words, ...]:
         """The feedback of the mistake which gives the option, if one does."""
-        reaching = (mistake for mistake, parts in self.setup.reach.items() if part in parts)
-        made = next((mistake for mistake in reaching if mistake.code == choice.mistake), None)
+        made = next((m for m in self.setup.reaching[part] if m.code == choice.mistake), None)
         return (as_message(made.feedback),) if made else ()
 
     def to_record(self) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<assessmentItem xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1" identifier="item-{{ question.code }}" title="{{ printable(question.name) }}" xml:lang="{{ language }}" adaptive="false" timeDependent="false">
-{% for gap, answers in gaps %}
+<assessmentItem xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1" identifier="item-{{ question.code }}" title="{{ printable(question.name) }}" xml:lang="{{ question.language.code }}" adaptive="false" timeDependent="false">
+{% for gap, worth, answers in gaps %}
 {% set box = "BOX%d" % loop.index %}
 {% if gap.options %}
 <responseDeclaration identifier="{{ box }}" cardinality="single" baseType="identifier">
@@ -25,7 +25,7 @@
 <setOutcomeValue identifier="SCORE"><baseValue baseType="float">0</baseValue></setOutcomeValue>
 {% endif %}
 <setOutcomeValue identifier="FEEDBACK"><multiple><baseValue baseType="identifier">SOLUTION</baseValue></multiple></setOutcomeValue>
-{% for gap, answers in gaps %}
+{% for gap, worth, answers in gaps %}
 {% set box = "BOX%d" % loop.index %}
 {% if answers %}
 <responseCondition>
@@ -42,7 +42,7 @@
     {% else %}
     <stringMatch caseSensitive="false"><variable identifier="{{ box }}"/><baseValue baseType="string">{{ answer.match }}</baseValue></stringMatch>
     {% endif %}
-    <setOutcomeValue identifier="SCORE"><sum><variable identifier="SCORE"/><baseValue baseType="float">{{ points(gap.worth * answer.credit) }}</baseValue></sum></setOutcomeValue>
+    <setOutcomeValue identifier="SCORE"><sum><variable identifier="SCORE"/><baseValue baseType="float">{{ points(worth * answer.credit) }}</baseValue></sum></setOutcomeValue>
     {% if answer.feedback %}
     <setOutcomeValue identifier="FEEDBACK"><multiple><variable identifier="FEEDBACK"/><baseValue baseType="identifier">{{ notes[answer.feedback] }}</baseValue></multiple></setOutcomeValue>
     {% endif %}

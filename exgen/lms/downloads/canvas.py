@@ -117,7 +117,7 @@ def _placed(texts: Sequence[str], variants: Sequence[Variant]) -> list[str] | No
         {
             start + option.match
             for option in gap.options
-            for start in ("", list_prefix(number, gap.variant.language))
+            for start in ("", list_prefix(number, variants[0].language))
         }
         for number, gap in enumerate(chain.from_iterable(map(gaps_of, variants)), 1)
     ]

@@ -21,12 +21,12 @@ def in_moodle(quiz: Quiz, result: Result) -> Rational:
     earned: Rational = 0
     for number, variant in enumerate(script.variants(quiz), 1):
         cells = result.questions[number - 1].parts
-        for box, gap in zip(variant.boxes, gaps_of(variant), strict=True):
+        for box, gap, worth in zip(variant.boxes, gaps_of(variant), variant.worths(), strict=True):
             credits = _credits(gap, script.answers.get(f"Q{number}.{box}", ""))
             if gap.part.answer.is_marked_by_hand:
                 earned += cells[box].score
             else:
-                earned += gap.worth * (1 if cells[box].verdict == "correct" else next(credits, 0))
+                earned += worth * (1 if cells[box].verdict == "correct" else next(credits, 0))
     return Fraction(earned) / (result.max_score or 1)
 
 

@@ -1,6 +1,7 @@
 """A variant's answer boxes as an LMS can mark them: by range, by spelling or by option."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
 from math import ceil, floor
@@ -14,7 +15,7 @@ from exgen.marking import mark
 from exgen.messages import Language
 from exgen.method import Mistake
 from exgen.method.answer_types import is_small, list_spellings
-from exgen.spec import Part
+from exgen.spec import Part, Setup
 from exgen.spec.rules import Band
 from exgen.variants import Variant, answer_text
 
@@ -33,9 +34,6 @@ class _Slip(NamedTuple):
         return min(part.rule.mistake_credit, part.rule.follow_through if self.is_later else 1)
 
 
-_Made = tuple[_Slip, ...]
-
-
 class KnownAnswer(NamedTuple):
     """A text or a range that an LMS should recognise. The first that fits counts."""
 
@@ -45,12 +43,11 @@ class KnownAnswer(NamedTuple):
     feedback: str = ""
 
 
-class Gap(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Gap:
     """One box. Its type depends on the part alone, so that it tells nothing of the answer."""
 
-    variant: Variant
     part: Part
-    worth: Rational
     value: Any
     """The right answer itself."""
     texts: Sequence[KnownAnswer]
@@ -71,25 +68,11 @@ def gaps_of(variant: Variant) -> list[Gap]:
     for part in variant.setup.parts:
         if part.name in variant.choices:
             gaps.append(_choice_gap(variant, part))
-            continue
-        cells = variant.cells[part.name]
-        worth = part.share(len(cells))
-        make = (
-            _number_answers
-            if part.takes_decimals
-            else _word_answers
-            if part.answer.words(variant)
-            else _typed_answers
-        )
-        gaps += (
-            Gap(variant, part, worth, value, *answers)
-            for value, answers in zip(variant.values(part), make(variant, part), strict=True)
-        )
+        elif part.takes_decimals:
+            gaps += _number_gaps(variant, part)
+        else:
+            gaps += (_word_gaps if part.answer.words(variant) else _typed_gaps)(variant, part)
     return gaps
-
-
-_CellAnswers = tuple[Sequence[KnownAnswer], Sequence[KnownAnswer], Sequence[KnownAnswer]]
-_Answers = Iterator[_CellAnswers]
 
 
 def _choice_gap(variant: Variant, part: Part) -> Gap:
@@ -104,19 +87,22 @@ def _choice_gap(variant: Variant, part: Part) -> Gap:
         for letter, c in zip(ascii_uppercase, variant.choices[part.name], strict=False)
     ]
     key = next(option for option in options if option.right)
-    return Gap(variant, part, part.rule.marks, key.match, [key], (), options)
+    return Gap(part, key.match, [key], (), options)
 
 
-def _slips(variant: Variant, part: Part) -> list[_Made]:
-    """For each cell, the mistakes that `mark` could name there."""
-    cells: list[list[_Slip]] = [[] for _ in variant.cells[part.name]]
-    for mistake, parts in variant.setup.reach.items():
-        if part in parts:
-            values = variant.values(part, variant.key.but([mistake]))
-            for slips, value in zip(cells, values, strict=True):
-                if value is not None and value is not UNDEFINED:
-                    slips.append(_Slip(mistake, _hashable(value), part is not parts[0]))
-    return list(map(tuple, cells))
+def _by_cell(variant: Variant, part: Part) -> Iterator[tuple[Any, ...]]:
+    """For each cell the key, and then what each mistake that reaches the part gives there."""
+    mistaken = [variant.values(part, variant.key.but([m])) for m in variant.setup.reaching[part]]
+    return zip(variant.values(part), *mistaken, strict=True)
+
+
+def _slips(setup: Setup, part: Part, values: Iterable[Any]) -> list[_Slip]:
+    """The mistakes that `mark` could name in a cell."""
+    return [
+        _Slip(mistake, value, part is not setup.reach[mistake][0])
+        for mistake, value in zip(setup.reaching[part], values, strict=True)
+        if value is not None and value is not UNDEFINED and value != ()
+    ]
 
 
 def _is_easy_number(span: Span, is_alone: bool) -> bool:
@@ -133,37 +119,33 @@ def _named(slip: _Slip, rivals: Iterable[_Slip], language: Language) -> str:
     return "" if is_shared else language.plain(slip.mistake.feedback)
 
 
-def _number_answers(variant: Variant, part: Part) -> _Answers:
-    slips = _slips(variant, part)
-    is_alone, language = len(variant.boxes) == 1, variant.language
+def _number_gaps(variant: Variant, part: Part) -> Iterator[Gap]:
+    place = variant.setup, part, len(variant.boxes) == 1, variant.language
     bands = accepted_bands(variant, part) if part.rests_on_rounding else None
-    for index, (right, made) in enumerate(zip(variant.values(part), slips, strict=True)):
-        if bands and (further := bands[index][1:]):
-            yield _ranges(part, right, further, made, is_alone, language)
-        elif type(right) is Real or any(type(slip.value) is Real for slip in made):
-            yield _ranges(part, right, (), made, is_alone, language)
+    for index, values in enumerate(_by_cell(variant, part)):
+        further = bands[index][1:] if bands else ()
+        if further or Real in map(type, values):
+            yield _number_gap(*place, values, further)
         else:
-            yield _usual_ranges(part, _hashable(right), made, is_alone, language)
-
-
-def _hashable(value: Any) -> Any:
-    return (value.coefficient, value.radicand) if isinstance(value, Surd) else value
-
-
-def _number(value: Any) -> Any:
-    return Surd(*value) if isinstance(value, tuple) else value
+            surds = [(v.coefficient, v.radicand) if type(v) is Surd else v for v in values]
+            yield _usual_number_gap(place, *surds)
 
 
 @lru_cache(maxsize=4096)  # small grids give the same few cells again and again
-def _usual_ranges(
-    part: Part, right: Any, made: _Made, is_alone: bool, language: Language
-) -> _CellAnswers:
-    return _ranges(part, _number(right), (), made, is_alone, language)
+def _usual_number_gap(place: tuple[Setup, Part, bool, Language], *values: Any) -> Gap:
+    """A surd cannot be hashed, so it comes as a pair."""
+    return _number_gap(*place, [Surd(*v) if type(v) is tuple else v for v in values], ())
 
 
-def _ranges(
-    part: Part, right: Any, by_hand: Sequence[Band], made: _Made, is_alone: bool, language: Language
-) -> _CellAnswers:
+def _number_gap(
+    setup: Setup,
+    part: Part,
+    is_alone: bool,
+    language: Language,
+    values: Sequence[Any],
+    by_hand: Sequence[Band],
+) -> Gap:
+    right, made = values[0], _slips(setup, part, values[1:])
     rule = part.rule
     if isinstance(right, Special):
         stand_in = spellings.STAND_INS[right]
@@ -174,7 +156,7 @@ def _ranges(
         (slip, span)
         for slip in made
         if not isinstance(slip.value, Special)
-        and (span := margin_span(rule, _number(slip.value)))
+        and (span := margin_span(rule, slip.value))
         and not any(own.low <= span.low and span.high <= own.high for own in spans)
     ]
     answers = [KnownAnswer(span) for span in spans]
@@ -182,7 +164,7 @@ def _ranges(
         credit = 0 if _is_easy_number(span, is_alone) else slip.credit(part)
         feedback = _named(slip, (rival for rival, other in mistaken if span.meets(other)), language)
         answers += [KnownAnswer(span, False, credit, feedback)] * bool(credit or feedback)
-    return (KnownAnswer(key),), tuple(dict.fromkeys(answers)), ()
+    return Gap(part, right, [KnownAnswer(key)], list(dict.fromkeys(answers)))
 
 
 def _right_values(variant: Variant, part: Part) -> list[list[Any]]:
@@ -196,9 +178,8 @@ def _right_values(variant: Variant, part: Part) -> list[list[Any]]:
     ]
 
 
-def _typed_answers(variant: Variant, part: Part) -> _Answers:
+def _typed_gaps(variant: Variant, part: Part) -> Iterator[Gap]:
     """Whatever is typed, but for decimals."""
-    slips = _slips(variant, part)
 
     def spelt(value: Any) -> list[str]:
         if isinstance(value, Special):
@@ -207,18 +188,15 @@ def _typed_answers(variant: Variant, part: Part) -> _Answers:
             return spellings.of_exact(value, variant.language)
         return part.answer.spellings(value, variant.language)
 
-    def read(value: Any) -> Any:
-        return _number(value) if part.answer.is_number else value
-
     def is_easy(value: Any, made: Sequence[_Slip]) -> bool:
         is_alone = len(variant.boxes) == 1
         if not part.are_numbers(value):
             return part.answer.is_easy_guess(value, variant, 1 if is_alone else len(made))
         return value in (0, 1) or (not is_alone and is_small(value))
 
-    for index, rights in enumerate(_right_values(variant, part)):
+    for rights, values in zip(_right_values(variant, part), _by_cell(variant, part), strict=True):
         answers = {text: KnownAnswer(text) for right in rights for text in spelt(right)}
-        made = [slip._replace(value=read(slip.value)) for slip in slips[index] if slip.value != ()]
+        made = _slips(variant.setup, part, values[1:])
         for slip in made:
             if not any(part.answer.same(slip.value, right) for right in rights):
                 credit = 0 if is_easy(slip.value, made) else slip.credit(part)
@@ -226,10 +204,10 @@ def _typed_answers(variant: Variant, part: Part) -> _Answers:
                 feedback = _named(slip, rivals, variant.language)
                 for text in spelt(slip.value) if credit or feedback else ():
                     answers.setdefault(text, KnownAnswer(text, False, credit, feedback))
-        yield list(answers.values()), (), ()
+        yield Gap(part, rights[0], list(answers.values()))
 
 
-def _word_answers(variant: Variant, part: Part) -> _Answers:
+def _word_gaps(variant: Variant, part: Part) -> Iterator[Gap]:
     shown = {meant: text for text, meant in spellings.shown_words(variant, part).items()}
     answer, language = part.answer, variant.language
     none = answer.text_of(NONE, language)
@@ -248,7 +226,8 @@ def _word_answers(variant: Variant, part: Part) -> _Answers:
         options = []
         for words in entries:
             is_right = set(words) in picks
-            feedback, credit = "", Fraction(is_right)
+            credit: Rational = int(is_right)
+            feedback = ""
             if answer.option_texts(variant) and not is_right:
                 marked = mark(variant, {cell.name: ", ".join(words) or none}).parts[cell.name]
                 feedback, credit = marked.feedback, Fraction(marked.score, marked.max_score or 1)
@@ -256,4 +235,4 @@ def _word_answers(variant: Variant, part: Part) -> _Answers:
             options.append(KnownAnswer(text, is_right, credit, feedback))
         lists = ([text for word, text in shown.items() if word in pick] for pick in picks)
         texts = (text for own in lists for text in (list_spellings(own, own) if own else [none]))
-        yield list(map(KnownAnswer, dict.fromkeys(texts))), (), options
+        yield Gap(part, rights[0], list(map(KnownAnswer, dict.fromkeys(texts))), (), options)

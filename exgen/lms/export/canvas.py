@@ -9,20 +9,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import accumulate, groupby
 from math import ceil
-from tempfile import TemporaryFile
-from typing import NamedTuple
 
 from exgen.document import Figure, Items, Paragraph
 from exgen.exact import Fraction, Rational, Special, fixed, magnitude, plain, round_to
 from exgen.lms.export.answer_boxes import Gap, KnownAnswer
 from exgen.lms.export.archive import Archive, Resource, png_pictures, xml
 from exgen.lms.export.layout import LmsQuestion, LmsWriter, Style, filled, layout
-from exgen.lms.export.package import Contents, Drafts, PackagedQuestion, Slot, Target
+from exgen.lms.export.package import Contents, Drafts, Target
 from exgen.lms.export.ranges import Span, inwards
 from exgen.lms.export.spellings import list_prefix
-from exgen.messages import Numeral, text
+from exgen.lms.export.spool import Written
+from exgen.messages import Language, Numeral, text
 from exgen.render.formats.html import HtmlWriter
 from exgen.spec import Quiz
+from exgen.variants import Variant
 
 # Canvas rounds a numerical question's answers to this many places.
 _MOST_PLACES = 4
@@ -31,6 +31,7 @@ _MOST_LISTED = 250
 _LONGEST_TEXT = 15_500
 # It cannot save a question with a comment above 5,120, once its editor has respaced the styles.
 _LONGEST_COMMENT = 4_800
+_QUIZ = "quiz.xml"
 _SETTINGS_TYPE = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
 _CUT_SHORT = text(
     "The rest of the working is too long to show here. The answers, part by part, are:"
@@ -49,19 +50,14 @@ class _CanvasWriter(LmsWriter):
     equation = HtmlWriter.equation
 
 
-class _Blank(NamedTuple):
-    name: str
-    answers: Sequence[KnownAnswer]
-
-
-def item(question: LmsQuestion) -> PackagedQuestion:
-    gaps = question.gaps()
+def item(question: LmsQuestion) -> Written:
+    gaps = question.gaps
     pictures = png_pictures(question.code)
     spans: list[Span] = []
-    blanks: list[_Blank] = []
+    blanks: list[tuple[str, list[KnownAnswer]]] = []
     if question.essay_lines:
         kind, style = "essay_question", Style(marks=False)
-    elif _is_numerical(gaps):
+    elif _is_numerical(gaps, question.language):
         kind, style = "numerical_question", Style(marks=False)
         own = (inwards(a.match.low, a.match.high, _MOST_PLACES) for a in gaps[0].spans if a.right)
         spans = [span for span in own if span]
@@ -70,35 +66,36 @@ def item(question: LmsQuestion) -> PackagedQuestion:
         kind = "multiple_dropdowns_question" if are_lists else "fill_in_multiple_blanks_question"
         style = Style(decimals=_AS_TEXT, lists=are_lists, marks=False)
         # The code keeps a blank's name from being anything that a story has in brackets.
-        blanks = [
-            _Blank(
-                f"box{number}x{question.code[:5].lower()}",
-                _entries(gaps, number) if are_lists else list(map(KnownAnswer, _accepted(gap))),
+        owned = ((own.variant, gap) for own in question.worked for gap in own.gaps)
+        for number, (variant, gap) in enumerate(owned, 1):
+            start = list_prefix(number, variant.language) if gaps[1:] else ""
+            answers = (
+                [option._replace(match=start + option.match) for option in gap.options]
+                if are_lists
+                else list(map(KnownAnswer, _accepted(variant, gap)))
             )
-            for number, gap in enumerate(gaps, 1)
-        ]
-    pieces = layout(question, gaps, _CanvasWriter(pictures), style)
-    posed = filled(pieces, [f"[{blank.name}]" for blank in blanks] or [""])
+            blanks.append((f"box{number}x{question.code[:5].lower()}", answers))
+    pieces = layout(question, _CanvasWriter(pictures), style)
+    posed = filled(pieces, [f"[{name}]" for name, _ in blanks] or [""])
     if len(posed) > _LONGEST_TEXT:
-        problem = gaps[0].variant.problem
-        remedy = "use fewer rows, features or parts" + ", or pools with `pick: 1`" * (
-            len(question.variants) > 1
-        )
+        problem = question.worked[0].variant.problem
+        pools = ", or pools with `pick: 1`" if question.worked[1:] else ""
+        remedy = f"use fewer rows, features or parts{pools}"
         raise problem.source.error(f"“{problem.title}” is too long for Canvas", remedy)
     written = xml(
         "canvas-item",
         question=question,
         kind=kind,
         text=posed,
-        solution=_comment(question, gaps),
+        solution=_comment(question),
         spans=spans,
         blanks=blanks,
         share=Fraction(100, len(gaps)),
     )
-    return PackagedQuestion(question.code, "".join(written), pictures.files)
+    return {_QUIZ: "".join(written).encode(), **pictures.files}
 
 
-def _comment(question: LmsQuestion, gaps: Sequence[Gap]) -> str:
+def _comment(question: LmsQuestion) -> str:
     """The worked solution, or as much of it as fits before a list of the answers."""
     # A figure becomes a course file, which students may be able to browse.
     worked = [block for block in question.solution() if not isinstance(block, Figure)]
@@ -106,45 +103,35 @@ def _comment(question: LmsQuestion, gaps: Sequence[Gap]) -> str:
     pieces = [LmsWriter().blocks([block]) for block in worked]
     if len(short := "".join(pieces)) <= _LONGEST_COMMENT:
         return full if len(full := _CanvasWriter().blocks(worked)) <= _LONGEST_COMMENT else short
-    parts = groupby(gaps, lambda gap: (gap.variant, gap.part))
-    keys = tuple((Paragraph("; ".join(map(_shown_key, own))),) for _, own in parts)
-    answers = LmsWriter().blocks(
-        [Paragraph(gaps[0].variant.language.plain(_CUT_SHORT)), Items(keys)]
-    )
+    language = question.language
+    parts = (own for one in question.worked for _, own in groupby(one.gaps, lambda gap: gap.part))
+    keys = ([language.numerals(gap.key) if gap.spans else gap.key for gap in own] for own in parts)
+    listed = Items(tuple((Paragraph("; ".join(own)),) for own in keys))
+    answers = LmsWriter().blocks([Paragraph(language.plain(_CUT_SHORT)), listed])
     if (room := _LONGEST_COMMENT - len(answers)) < 0:
         return ""
     return "".join(pieces[: bisect(list(accumulate(map(len, pieces))), room)]) + answers
 
 
-def _shown_key(gap: Gap) -> str:
-    return gap.variant.language.numerals(gap.key) if gap.spans else gap.key
-
-
-def _entries(gaps: Sequence[Gap], number: int) -> list[KnownAnswer]:
-    start = list_prefix(number, gaps[0].variant.language) if gaps[1:] else ""
-    return [option._replace(match=start + option.match) for option in gaps[number - 1].options]
-
-
-def _is_numerical(gaps: Sequence[Gap]) -> bool:
+def _is_numerical(gaps: Sequence[Gap], language: Language) -> bool:
     """One box, for a number that cannot be too small for Canvas. Such a box reads the decimal
     sign of each student's own settings, so with a decimal comma it is a blank, which takes both."""
     rule = gaps[0].part.rule
     is_coarse = not rule.significant_figures and rule.decimals <= _MOST_PLACES
-    has_point = gaps[0].variant.language.decimal_sign == "."
-    return len(gaps) == 1 and bool(gaps[0].spans) and is_coarse and has_point
+    return len(gaps) == 1 and bool(gaps[0].spans) and is_coarse and language.decimal_sign == "."
 
 
-def _accepted(gap: Gap) -> list[str]:
+def _accepted(variant: Variant, gap: Gap) -> list[str]:
     """Right answers only: Canvas gives full marks for anything that a blank lists."""
     if not gap.spans:
         return [answer.match for answer in gap.texts if answer.right]
-    language = gap.variant.language
+    language = variant.language
     if isinstance(gap.value, Special):
         return [gap.key, gap.part.answer.text_of(gap.value, language)]
     rule = gap.part.rule
     spans = [answer.match for answer in gap.spans if answer.right]
     places = rule.places(gap.value)
-    finer = range(places + 1, max(places + 2, gap.variant.working_decimals) + 1)
+    finer = range(places + 1, max(places + 2, variant.working_decimals) + 1)
     closer = (round_to(gap.value, more) for more in finer)
     numbers = [
         (Fraction(gap.key), places),
@@ -182,27 +169,18 @@ def write(drafts: Drafts, contents: Contents) -> Iterator[str]:
     quiz = f"exgen_{contents.tag}"
     # Canvas finds a quiz's settings by this path.
     settings = Resource(f"{quiz}_settings", _SETTINGS_TYPE, (f"{quiz}/assessment_meta.xml",))
-    resources = [Resource(quiz, "imsqti_xmlv1p2", ("quiz.xml",), (settings.identifier,)), settings]
-    # A zip file takes one entry at a time, and the figures arrive along with the questions.
-    with (
-        drafts.open(TARGET.file_name) as file,
-        Archive(file) as archive,
-        TemporaryFile("w+", encoding="utf-8") as questions,
-    ):
-
-        def groups() -> Iterator[tuple[Slot, Iterator[str]]]:
-            for slot, items in contents.slots:
-                yield slot, map(without_files, items)
-
-        def without_files(own: PackagedQuestion) -> str:
-            for name in archive.add_files(own.files):
-                resources.append(Resource(f"{quiz}_{len(resources)}", "webcontent", (name,)))
-            return own.xml
-
-        title = contents.quiz.title
-        questions.writelines(xml("canvas-quiz", id=quiz, title=title, groups=groups()))
-        questions.seek(0)
-        archive.add("quiz.xml", questions)
+    resources = [Resource(quiz, "imsqti_xmlv1p2", (_QUIZ,), (settings.identifier,)), settings]
+    with drafts.open(TARGET.file_name) as file, Archive(file, "w") as archive:
+        files = {name: own[name] for _, items in contents.slots for own in items for name in own}
+        del files[_QUIZ]
+        for name, piece in files.items():
+            archive.add(name, [contents.read(piece)])
+            resources.append(Resource(f"{quiz}_{len(resources)}", "webcontent", (name,)))
+        groups = (
+            (slot, (contents.read(own[_QUIZ]).decode() for own in items))
+            for slot, items in contents.slots
+        )
+        archive.add(_QUIZ, xml("canvas-quiz", id=quiz, title=contents.quiz.title, groups=groups))
         archive.add(settings.files[0], _settings(quiz, contents.quiz))
         archive.add_manifest(contents.tag, resources)
     if any(section.shuffle for section in contents.quiz.sections):

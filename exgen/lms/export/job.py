@@ -1,13 +1,13 @@
 """The `export` job: a package for an LMS, and the key that marks what comes back."""
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, cycle, islice
-from math import comb
+from itertools import chain, combinations, cycle, islice
+from math import ceil, comb
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from exgen.document import Heading
 from exgen.errors import InputError, suggest
@@ -17,8 +17,10 @@ from exgen.issuing.changes import bank_notes
 from exgen.issuing.dealing import Distinct, Record, code_for, draw_for, draw_record, record_of
 from exgen.issuing.roster import numbered
 from exgen.lms.export import canvas, moodle, qti
-from exgen.lms.export.layout import LmsQuestion
+from exgen.lms.export.answer_boxes import gaps_of
+from exgen.lms.export.layout import LONGEST_TITLE, LmsQuestion, Worked
 from exgen.lms.export.package import Contents, Drafts, Slot
+from exgen.lms.export.spool import Spool, Spooled, Written, spooled
 from exgen.messages import Language, text
 from exgen.parallel import Runner
 from exgen.records.key import Key, Sheet, save_key
@@ -26,12 +28,12 @@ from exgen.records.student import Student
 from exgen.spec import Problem, Quiz
 from exgen.spec.quiz import Pool
 from exgen.spec.soundness import trial_data
-from exgen.variants import Variant
+from exgen.variants import Variant, question_text
+from exgen.variants.solutions import solution
 
 TARGETS = {"moodle": moodle.TARGET, "canvas": canvas.TARGET, "qti": qti.TARGET}
-_LONGEST_TITLE = 100
 _MOST_IN_ALL_SETS = 2000
-_SECONDS_TO_DRAW = 0.001
+_SECONDS_A_BATCH = 0.06
 
 
 @dataclass(frozen=True)
@@ -51,13 +53,20 @@ class Exported:
 
 
 class _Wanted(NamedTuple):
-    slot: int
     problem: int
     owner: str
 
     @property
     def id(self) -> str:
         return f"{self.problem + 1}.{self.owner}"
+
+
+class _Order(NamedTuple):
+    """One question to be written."""
+
+    number: int
+    slot: int
+    wanted: tuple[_Wanted, ...]
 
 
 def export_quiz(
@@ -75,55 +84,36 @@ def export_quiz(
     earlier, rule_notes = starting_key(quiz, folder, seed, exported=True)
     earlier = replace(earlier, quiz_file=quiz_file)
     slots = tuple(_slots(quiz, variants))
-    questions = [own for number, slot in enumerate(slots) for own in _dealt(number, slot, owners)]
-    sheets = {sheet.student.id: sheet for sheet in earlier.sheets}
-    maker = _Maker(target_name, quiz, earlier.seed, slots, dict(sheets))
-    distinct = Distinct(quiz, earlier.seed, (sheet.questions[0] for sheet in earlier.sheets))
-
-    def admit(one: _Wanted, record: Record) -> Record:
-        record = distinct.admit(one.owner, record)
-        sheets[one.id] = Sheet(Student(one.id), "", maker.code(one, record), "", (record,))
-        return record
-
-    # A variant may be in several sets, so it is settled before any is written.
-    in_sets = {one.id: one for own in questions if own[1:] for one in own if one.id not in sheets}
-    if early := list(in_sets.values()):
-        drawn = runner.map("Drawing variants", _Maker.draw, maker, early, _SECONDS_TO_DRAW)
-        for record, one in zip(drawn, early, strict=True):
-            admit(one, record)
-        maker.issued = dict(sheets)
-
-    def make_items() -> Generator[Any, None, None]:
-        placed = list(enumerate(questions))
-        made = runner.map("Writing questions", _Maker.make, maker, placed, target.seconds_each)
-        for (record, item), (number, own) in zip(made, placed, strict=True):
-            if own[0].id not in sheets and (admitted := admit(own[0], record)) is not record:
-                _, item = maker.make((number, own), admitted)
-            yield item
-
-    items = make_items()
+    dealt = ((index, own) for index, slot in enumerate(slots) for own in _dealt(slot, owners))
+    orders = [_Order(number, *own) for number, own in enumerate(dealt)]
     samples = [draw_record(quiz, earlier.seed, owners[0], n) for n in range(len(quiz.problems))]
     tag = code_for((quiz.raw, samples), 6)
-    filling = ((slot, islice(items, slot.size)) for slot in slots)
-    with Drafts(folder) as drafts, closing(items):
-        notes = [*rule_notes, *target.write(drafts, Contents(quiz, tag, filling, runner.workers))]
+    sheets = {sheet.student.id: sheet for sheet in earlier.sheets}
+    with Spool() as spool, Drafts(folder) as drafts:
+        maker = _Maker(target.item, quiz, earlier.seed, slots, sheets, spool.folder)
+        questions = maker.make_distinct(orders, runner, target.seconds_each)
+        filled = [(slot, list(islice(questions, slot.size))) for slot in slots]
+        contents = Contents(quiz, tag, filled, spool.read, runner.workers)
+        notes = [*rule_notes, *target.write(drafts, contents)]
         # The key comes first: a package without one could never be marked.
         save_key(key := replace(earlier, sheets=tuple(sheets.values())), folder)
     files = tuple(drafts.paths)
     for stale in {path for own in target.sometimes for path in folder.glob(own)}.difference(files):
         stale.unlink()
     steps = tuple(step.format(file=files[0], folder=folder) for step in target.steps)
-    notes += _notes(quiz, earlier)
+    if earlier.sheets:
+        notes.append("The variants exported to this folder before keep their numbers and codes.")
+    notes += bank_notes(quiz)
     package = folder / target.file_name
     return Exported(package, key, slots, steps, tuple(target.limits), tuple(notes), files)
 
 
-def _dealt(number: int, slot: Slot, owners: Sequence[str]) -> Iterator[tuple[_Wanted, ...]]:
+def _dealt(slot: Slot, owners: Sequence[str]) -> Iterator[tuple[_Wanted, ...]]:
     """The variants in each of a slot's questions. Every set of problems comes equally often."""
     turns = {problem: cycle(owners[: slot.variants]) for problem in slot.problems}
     for chosen in combinations(slot.problems, slot.pick):
         for _ in range(slot.rounds):
-            yield tuple(_Wanted(number, problem, next(turns[problem])) for problem in chosen)
+            yield tuple(_Wanted(problem, next(turns[problem])) for problem in chosen)
 
 
 def _drawn_together(pool: Pool) -> list[Pool]:
@@ -151,7 +141,7 @@ def _slots(quiz: Quiz, variants: int) -> Iterator[Slot]:
         are_fixed = all(problem.data and not problem.settings[1:] for problem in problems)
         titles = _titles(problems, pick, quiz.language)
         yield Slot(
-            f"Q{number:0{len(str(len(shares)))}} {titles[:_LONGEST_TITLE]}",
+            f"Q{number:0{len(str(len(shares)))}} {titles[:LONGEST_TITLE]}",
             members,
             pick * max(map(_most_marks, problems)),
             1 if are_fixed else variants,
@@ -175,56 +165,65 @@ def _titles(problems: Sequence[Problem], pick: int, language: Language) -> str:
     return titles
 
 
-def _notes(quiz: Quiz, earlier: Key) -> Iterator[str]:
-    if earlier.sheets:
-        yield "The variants exported to this folder before keep their numbers and codes."
-    yield from bank_notes(quiz)
-
-
 @dataclass
 class _Maker:
     """Draws a variant and writes it in one pass, while its working is at hand."""
 
-    target_name: str
+    item: Callable[[LmsQuestion], Written]
     quiz: Quiz
     seed: str
     slots: Sequence[Slot]
-    issued: Mapping[str, Sheet]
+    issued: dict[str, Sheet]
+    """By id. Variants are added as they are found to be distinct."""
+    spool: Path
+
+    def make_distinct(
+        self, orders: Sequence[_Order], runner: Runner, seconds_each: float
+    ) -> Iterator[Spooled]:
+        """A question whose variant turns out to repeat another is drawn and written again."""
+        distinct = Distinct(self.quiz, self.seed, (s.questions[0] for s in self.issued.values()))
+        size = min(len(orders), ceil(_SECONDS_A_BATCH / seconds_each))
+        batches = [orders[start : start + size] for start in range(0, len(orders), size)]
+        questions = []
+        made = runner.map("Writing questions", _Maker.make, self, batches, size * seconds_each)
+        with closing(made):  # No worker may outlast the spool.
+            for order, (sheets, question) in zip(orders, chain.from_iterable(made), strict=True):
+                for wanted, sheet in zip(order.wanted, sheets, strict=True):
+                    if wanted.id not in self.issued:
+                        record = distinct.admit(wanted.owner, drawn := sheet.questions[0])
+                        is_new = record is drawn
+                        self.issued[wanted.id] = sheet if is_new else self._sheet(wanted, record)
+                is_settled = sheets == [self.issued[wanted.id] for wanted in order.wanted]
+                questions.append(question if is_settled else self.make([order])[0][1])
+        return iter(questions)
+
+    def make(self, orders: Sequence[_Order]) -> list[tuple[list[Sheet], Spooled]]:
+        """Each stage is done for the whole batch, which takes a sixth less time than doing every
+        stage for one variant: the processor keeps the stage's code at hand."""
+        sheets, variants = zip(*[self._drawn(one) for o in orders for one in o.wanted], strict=True)
+        stages = [list(map(stage, variants)) for stage in (gaps_of, question_text, solution)]
+        worked = map(Worked, [sheet.code for sheet in sheets], variants, *stages)
+        questions = [
+            LmsQuestion(list(islice(worked, len(wanted))), self.slots[slot].preamble, slot, number)
+            for number, slot, wanted in orders
+        ]
+        rest = iter(sheets)
+        written = spooled(self.spool, list(map(self.item, questions)))
+        return [
+            (list(islice(rest, len(o.wanted))), w) for o, w in zip(orders, written, strict=True)
+        ]
+
+    def _drawn(self, wanted: _Wanted) -> tuple[Sheet, Variant]:
+        if sheet := self.issued.get(wanted.id):
+            return sheet, sheet.variants(self.quiz)[0]
+        variant = draw_for(self.quiz, self.seed, wanted.owner, wanted.problem)
+        return self._sheet(wanted, record_of(variant, wanted.problem)), variant
+
+    def _sheet(self, wanted: _Wanted, record: Record) -> Sheet:
+        # Two exports share a code only for the very same question.
+        letters = code_for((wanted.owner, self._specs[wanted.problem], record), 10)
+        return Sheet(Student(wanted.id), "", f"{letters[:5]}-{letters[5:]}", "", (record,))
 
     @cached_property
     def _specs(self) -> list[str]:
         return [code_for((problem.raw,), 20) for problem in self.quiz.problems]
-
-    def draw(self, wanted: _Wanted) -> Record:
-        return draw_record(self.quiz, self.seed, wanted.owner, wanted.problem)
-
-    def code(self, wanted: _Wanted, record: Record) -> str:
-        if sheet := self.issued.get(wanted.id):
-            return sheet.code
-        # Two exports share a code only for the very same question.
-        letters = code_for((wanted.owner, self._specs[wanted.problem], record), 10)
-        return f"{letters[:5]}-{letters[5:]}"
-
-    def _variant(self, wanted: _Wanted, record: Record | None) -> tuple[Record, Variant]:
-        if sheet := self.issued.get(wanted.id):
-            record = sheet.questions[0]
-        if record:
-            return record, Variant.from_record(self.quiz.problems[wanted.problem], record)
-        variant = draw_for(self.quiz, self.seed, wanted.owner, wanted.problem)
-        return record_of(variant, wanted.problem), variant
-
-    def make(
-        self, placed: tuple[int, Sequence[_Wanted]], record: Record | None = None
-    ) -> tuple[Record, Any]:
-        """The question, and the record of its variant if it has just one."""
-        number, wanted = placed
-        variants = {}
-        for one in wanted:
-            drawn, variant = self._variant(one, record)
-            variants[self.code(one, drawn)] = variant
-        titles = " + ".join(variant.problem.title for variant in variants.values())
-        code = code_for(tuple(variants), 10) if wanted[1:] else next(iter(variants))
-        name = f"{titles[:_LONGEST_TITLE]} {' '.join(variants)[:_LONGEST_TITLE]}"
-        slot = wanted[0].slot
-        question = LmsQuestion(variants, code, name, self.slots[slot].preamble, slot, number)
-        return drawn, TARGETS[self.target_name].item(question)

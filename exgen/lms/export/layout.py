@@ -1,33 +1,36 @@
 """A variant's question as HTML, with a place for each gap."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from exgen.document import (
     Block,
-    Figure,
     Grid,
     Heading,
     Inline,
     Paragraph,
     PartText,
+    QuestionText,
     Strong,
     in_words,
 )
 from exgen.exact import NONE, UNDEFINED, Rational, Special
-from exgen.issuing.dealing import CODE_ALPHABET
-from exgen.lms.export.answer_boxes import Gap, gaps_of
+from exgen.issuing.dealing import CODE_ALPHABET, code_for
+from exgen.lms.export.answer_boxes import Gap
 from exgen.lms.export.spellings import STAND_INS, shown_words
 from exgen.messages import ENGLISH, Message, Numeral, Words, text
 from exgen.method.answers import SPECIAL_WORDS
 from exgen.render.formats.html import TABLE, HtmlWriter, MathJaxWriter
 from exgen.render.formats.writer import bare_number, marks_text, option_letter, with_minus
 from exgen.spec import Part
-from exgen.variants import Variant, question_text
-from exgen.variants.parts import prompt_of, usual_prompt
-from exgen.variants.solutions import solution
+from exgen.variants import Variant
+from exgen.variants.parts import usual_prompt
+from exgen.variants.vocabulary import words_in
 
+LONGEST_TITLE = 100
 _LETTERS = f"[{CODE_ALPHABET}]{{5}}-[{CODE_ALPHABET}]{{5}}"
 # The dot after a code marks it in any language.
 _CODE = re.compile(rf"(?<=Variant ){_LETTERS}|\b{_LETTERS}(?=\s+·)")
@@ -45,42 +48,53 @@ _WITH_OWN_SIGN = text(
 )
 
 
-class LmsQuestion(NamedTuple):
+class Worked(NamedTuple):
+    """A variant, with all that a package needs of it."""
+
+    code: str
+    variant: Variant
+    gaps: list[Gap]
+    posed: QuestionText
+    solution: tuple[Block, ...]
+
+
+class LmsQuestion:
     """One variant as it goes into a package, or one of each problem that a pool picks."""
 
-    variants: Mapping[str, Variant]
-    """By code."""
-    code: str
-    """Unique in the package."""
-    name: str
-    """For the instructor's list of questions."""
-    preamble: tuple[Block, ...]
-    slot: int
-    number: int
-    """Its place in the whole package, from 0."""
+    def __init__(
+        self, worked: Sequence[Worked], preamble: tuple[Block, ...], slot: int, number: int
+    ) -> None:
+        self.worked, self.preamble, self.slot = worked, preamble, slot
+        self.number = number
+        """Its place in the whole package, from 0."""
+        codes = tuple(own.code for own in worked)
+        self.code = code_for(codes, 10) if codes[1:] else codes[0]
+        """Unique in the package."""
+        titles = " + ".join(own.posed.title for own in worked)
+        self.name = f"{titles[:LONGEST_TITLE]} {' '.join(codes)[:LONGEST_TITLE]}"
+        """For the instructor's list of questions."""
+        self.language = worked[0].variant.language
+        self.gaps = [gap for own in worked for gap in own.gaps]
+        self.worths = [worth for own in worked for worth in own.variant.worths()]
+        self.essay_lines = 0
+        """The height of its box if it is a written answer."""
+        parts = [(own.variant, part) for own in worked for part in own.variant.setup.parts]
+        for variant, part in parts:
+            if part.answer.is_marked_by_hand:
+                self.essay_lines = part.answer.box_lines
+                if parts[1:]:
+                    cause = "in an LMS, a written answer cannot share a question with other parts"
+                    raise variant.problem.source.error(cause, "give its pool `pick: 1`")
 
     @property
     def marks(self) -> Rational:
-        return sum(variant.setup.marks for variant in self.variants.values())
-
-    @property
-    def essay_lines(self) -> int:
-        """The height of its box if it is a written answer, or else 0."""
-        parts = [(v, part) for v in self.variants.values() for part in v.setup.parts]
-        for variant, part in parts:
-            if part.answer.is_marked_by_hand and parts[1:]:
-                cause = "in an LMS, a written answer cannot share a question with other parts"
-                raise variant.problem.source.error(cause, "give its pool `pick: 1`")
-        return parts[0][1].answer.box_lines * parts[0][1].answer.is_marked_by_hand
-
-    def gaps(self) -> list[Gap]:
-        return [gap for variant in self.variants.values() for gap in gaps_of(variant)]
+        return sum(own.variant.setup.marks for own in self.worked)
 
     def solution(self) -> Iterator[Block]:
-        for variant in self.variants.values():
-            if len(self.variants) > 1:
-                yield Heading(variant.problem.title)
-            yield from solution(variant)
+        for own in self.worked:
+            if self.worked[1:]:
+                yield Heading(own.posed.title)
+            yield from own.solution
 
 
 class Style(NamedTuple):
@@ -113,22 +127,15 @@ def codes_in(text: str) -> list[str]:
     return list(dict.fromkeys(_CODE.findall(text)))
 
 
-def layout(
-    question: LmsQuestion, gaps: Sequence[Gap], writer: HtmlWriter, style: Style
-) -> list[str]:
+def layout(question: LmsQuestion, writer: HtmlWriter, style: Style) -> list[str]:
     """The HTML before, between and after the gaps."""
-    written: list[str] = []
-    for code, variant in question.variants.items():
-        own = [gap for gap in gaps if gap.variant is variant]
-        written.append(_posed(code, own, () if written else question.preamble, writer, style))
-    return "".join(written).split(_GAP)
+    preambles = chain([question.preamble], repeat(()))
+    return "".join(map(partial(_posed, writer, style), question.worked, preambles)).split(_GAP)
 
 
-def _posed(
-    code: str, gaps: Sequence[Gap], preamble: Sequence[Block], writer: HtmlWriter, style: Style
-) -> str:
-    variant = gaps[0].variant
-    posed, plain = question_text(variant), variant.language.plain
+def _posed(writer: HtmlWriter, style: Style, worked: Worked, preamble: Sequence[Block]) -> str:
+    code, variant, gaps, posed, _ = worked
+    plain = variant.language.plain
     # The code comes first, where a download that cuts the text short still has it.
     heading = Paragraph((f"{plain(text('Variant'))} {code} · ", Strong(posed.title)))
     body = writer.blocks((heading, *preamble, *posed.body))
@@ -138,11 +145,10 @@ def _posed(
         + _boxes(part, own.grid, writer, style)
         for part, own in zip(variant.setup.parts, posed.parts, strict=True)
     )
-    if any(gap.spans for gap in gaps):
-        are_whole = all(gap.part.rule.count for gap in gaps if gap.spans)
-        advice = [style.decimals] * (not are_whole) + _stand_ins(variant, body)
-        if advice:
-            body += writer.paragraph(writer.inline(" ".join(map(plain, advice))))
+    numbers = [part for part in variant.setup.parts if part.takes_decimals]
+    advice = [style.decimals] * any(not part.rule.count for part in numbers)
+    if advice := advice + (_stand_ins(worked, numbers, body) if numbers else []):
+        body += writer.paragraph(writer.inline(" ".join(map(plain, advice))))
     return body + parts
 
 
@@ -150,16 +156,14 @@ def filled(pieces: Sequence[str], gaps: Sequence[str]) -> str:
     return "".join([piece + gap for piece, gap in zip(pieces, (*gaps, ""), strict=True)])
 
 
-def _stand_ins(variant: Variant, body: str) -> list[Message]:
+def _stand_ins(worked: Worked, parts: Sequence[Part], body: str) -> list[Message]:
     """Said wherever a number could be a word, whether or not one is."""
-    parts = [part for part in variant.setup.parts if part.takes_decimals]
-    asked: list[Block] = [
-        Paragraph((usual_prompt(variant, part), prompt_of(variant, part))) for part in parts
-    ]
+    variant, names = worked.variant, {part.name for part in parts}
+    asked: list[object] = [own.prompt for own in worked.posed.parts if own.name in names]
+    asked += [usual_prompt(variant, part) for part in parts]
     if variant.language is not ENGLISH:  # A translation may quote or inflect the word otherwise.
-        question = variant.problem.kind.question(variant.data, variant.settings)
-        asked += (block for block in question if not isinstance(block, Figure))
-    wording = body + LmsWriter().blocks(in_words(tuple(asked), ENGLISH))
+        asked += variant.problem.kind.question(variant.data, variant.settings)
+    wording = body + words_in(in_words(tuple(asked), ENGLISH))
     allowed = variant.problem.allowed
     words = {word for word in (UNDEFINED, NONE) if f"“{word}”" in wording or word.value in allowed}
     for part in parts:

@@ -1,19 +1,21 @@
 """A backup of one activity, which Moodle restores as the finished quiz."""
 
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import groupby
-from tarfile import BLOCKSIZE, USTAR_FORMAT, TarInfo
+from itertools import chain, groupby
+from tarfile import BLOCKSIZE
 
 from exgen.lms.export.archive import xml
 from exgen.lms.export.layout import LmsWriter
-from exgen.lms.export.moodle_records import CONTEXT, NULL, QuestionRecords, category_id
+from exgen.lms.export.moodle_records import CONTEXT, FILES, NULL, QUESTIONS, category_id, in_tar
 from exgen.lms.export.moodle_xml import category_name, shown_name
-from exgen.lms.export.package import Contents, Slot
+from exgen.lms.export.package import Contents, Filled
+from exgen.lms.export.spool import Piece
 
 _ACTIVITY = "activities/quiz_1"
+_OF_THE_ACTIVITY = "module", "quiz", "grades", "inforef"
 # Moodle refuses a backup without these files. Each has its root element.
 _EMPTY = {
     f"{_ACTIVITY}/roles": "roles",
@@ -27,7 +29,7 @@ _GZIP = 16 + zlib.MAX_WBITS
 _QUESTIONS = "\0"
 
 
-def backup(contents: Contents, filled: Sequence[tuple[Slot, Sequence[QuestionRecords]]]) -> bytes:
+def backup(contents: Contents, filled: Filled) -> bytes:
     """A tar file, since it compresses the figures together, and a zip file each by itself."""
     quiz, slots = contents.quiz, [slot for slot, _ in filled]
     sections = groupby(enumerate(slots, 1), lambda numbered: numbered[1].section)
@@ -50,33 +52,29 @@ def backup(contents: Contents, filled: Sequence[tuple[Slot, Sequence[QuestionRec
     def written(template: str) -> bytes:
         return "".join(xml(f"moodle/{template}", **values)).encode()
 
+    def entry(name: str, *pieces: bytes | Piece) -> Iterator[bytes]:
+        size = sum(piece.size if isinstance(piece, Piece) else len(piece) for piece in pieces)
+        return in_tar(name, size, contents.joined(pieces))
+
     *starts, end = written("questions").split(_QUESTIONS.encode())
-    questions = [
-        piece
-        for start, (_, own) in zip(starts, filled, strict=True)
-        for piece in (start, *(records.entries for records in own))
-    ]
-    every = [records for _, own in filled for records in own]
-    figures = {digest: svg for records in every for digest, svg in records.figures.items()}
-    return _tar_gz(
-        contents.workers,
-        ("moodle_backup.xml", [written("moodle_backup")]),
-        *(
-            (f"{_ACTIVITY}/{name}.xml", [written(name)])
-            for name in ("module", "quiz", "grades", "inforef")
-        ),
-        *((f"{name}.xml", [f"<{root}/>".encode()]) for name, root in _EMPTY.items()),
-        ("questions.xml", [*questions, end]),
-        ("files.xml", [b"<files>\n", *(records.files for records in every), b"</files>"]),
-        *((f"files/{digest[:2]}/{digest}", [svg]) for digest, svg in figures.items()),
+    questions: list[bytes | Piece] = []
+    for start, (_, own) in zip(starts, filled, strict=True):
+        questions += start, *(question[QUESTIONS] for question in own)
+    every = [question for _, own in filled for question in own]
+    figures = {name: own[name] for own in every for name in own if name.startswith("files/")}
+    tar = chain(
+        entry("moodle_backup.xml", written("moodle_backup")),
+        *(entry(f"{_ACTIVITY}/{name}.xml", written(name)) for name in _OF_THE_ACTIVITY),
+        *(entry(f"{name}.xml", f"<{root}/>".encode()) for name, root in _EMPTY.items()),
+        entry(QUESTIONS, *questions, end),
+        entry(FILES, b"<files>\n", *(question[FILES] for question in every), b"</files>"),
+        map(contents.read, figures.values()),
+        [bytes(2 * BLOCKSIZE)],
     )
-
-
-def _tar_gz(workers: int, *files: tuple[str, Sequence[bytes]]) -> bytes:
-    """A gzip file may be several in a row, so the cores share the work. Nothing carries a time,
-    so the same seed gives the same bytes."""
-    with ThreadPoolExecutor(workers) as pool:
-        return b"".join(pool.map(partial(zlib.compress, wbits=_GZIP), _batches(_tar(files))))
+    # A gzip file may be several in a row, so the cores share the work. Nothing carries a time,
+    # so the same seed gives the same bytes.
+    with ThreadPoolExecutor(contents.workers) as pool:
+        return b"".join(pool.map(partial(zlib.compress, wbits=_GZIP), _batches(tar)))
 
 
 def _batches(pieces: Iterable[bytes]) -> Iterator[bytearray]:
@@ -87,14 +85,3 @@ def _batches(pieces: Iterable[bytes]) -> Iterator[bytearray]:
             batch = bytearray()
         batch += piece
     yield batch
-
-
-def _tar(files: Iterable[tuple[str, Sequence[bytes]]]) -> Iterator[bytes]:
-    """In pieces, since `tarfile` wants each file whole, and one is tens of megabytes."""
-    for name, pieces in files:
-        entry = TarInfo(name)
-        entry.size = sum(map(len, pieces))
-        yield entry.tobuf(USTAR_FORMAT)
-        yield from pieces
-        yield bytes(-entry.size % BLOCKSIZE)
-    yield bytes(2 * BLOCKSIZE)

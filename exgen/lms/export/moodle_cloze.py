@@ -1,6 +1,8 @@
 """A variant as a Cloze question, which the backup and the XML are both written from."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil, gcd, lcm
 from typing import NamedTuple
@@ -29,10 +31,13 @@ class ClozeAnswer(NamedTuple):
     tolerance: str = ""
 
 
-class ClozeGap(NamedTuple):
+@dataclass(eq=False, slots=True)
+class ClozeGap:
     weight: int
     type: str
-    answers: tuple[ClozeAnswer, ...]
+    answers: Sequence[ClozeAnswer]
+    source: str
+    """As it is written in a question's text."""
 
 
 class Cloze(NamedTuple):
@@ -52,9 +57,8 @@ _WIDE_NUMBER = ClozeAnswer("99999999", "0", "", "0")
 
 
 def cloze_of(question: LmsQuestion) -> Cloze:
-    gaps = question.gaps()
-    asked, solved = _pictures(), _pictures()
-    pieces = layout(question, gaps, LmsWriter(asked), Style())
+    asked, solved, gaps = _pictures(), _pictures(), question.gaps
+    pieces = layout(question, LmsWriter(asked), Style())
     essay = {}
     if lines := question.essay_lines:
         # Moodle's form offers these heights.
@@ -63,8 +67,8 @@ def cloze_of(question: LmsQuestion) -> Cloze:
         pieces, gaps = ["".join(pieces)], []
     return Cloze(
         question.name,
-        [_LIKE_A_GAP.sub("&#123;", piece) for piece in pieces],
-        list(map(_gap, _weights([gap.worth for gap in gaps]), gaps)),
+        [_LIKE_A_GAP.sub("&#123;", piece) if "{" in piece else piece for piece in pieces],
+        list(map(_gap, _weights(question.worths), gaps)),
         LmsWriter(solved).blocks(question.solution()),
         asked.files,
         solved.files,
@@ -83,24 +87,31 @@ def _pictures() -> Pictures:
 def _weights(worths: list[Rational]) -> list[int]:
     """Whole numbers in the same proportions, since Moodle takes no others."""
     scale = lcm(*(worth.denominator for worth in worths))
-    whole = [int(worth * scale) for worth in worths]
-    unit = max(Fraction(gcd(*whole)), Fraction(sum(whole), _HEAVIEST))
+    whole = [worth.numerator * scale // worth.denominator for worth in worths]
+    unit = max(gcd(*whole), sum(whole) / _HEAVIEST)
     return [max(1, round(weight / unit)) if weight else 0 for weight in whole]
 
 
+@lru_cache(maxsize=4096)  # variants share many gaps
 def _gap(weight: int, gap: Gap) -> ClozeGap:
     if gap.options:
-        options = [_answer(_html(o.match), o.credit, o.feedback) for o in gap.options]
-        return ClozeGap(weight, "multichoice", tuple(options))
-    if gap.spans:
+        kind = "multichoice"
+        answers = [_answer(_html(o.match), o.credit, o.feedback) for o in gap.options]
+    elif gap.spans:
         # The first right answer is the one that Moodle shows afterwards.
-        key = ClozeAnswer(gap.key, "100", "", "0")
         ranges = [_answer(a.match, a.credit, a.feedback) for a in gap.spans]
-        return ClozeGap(weight, "numerical", (key, *ranges, _WIDE_NUMBER))
-    # In a typed answer, `*` would match anything.
-    texts = [_answer(a.match.replace("*", r"\*"), a.credit, a.feedback) for a in gap.texts]
-    wide = ClozeAnswer("?" * gap.part.answer.box_width, "0")
-    return ClozeGap(weight, "shortanswer", (*texts, wide))
+        kind, answers = "numerical", [ClozeAnswer(gap.key, "100", "", "0"), *ranges, _WIDE_NUMBER]
+    else:
+        # In a typed answer, `*` would match anything.
+        texts = [_answer(a.match.replace("*", r"\*"), a.credit, a.feedback) for a in gap.texts]
+        kind, answers = "shortanswer", [*texts, ClozeAnswer("?" * gap.part.answer.box_width, "0")]
+    written = [
+        ("=" if percent == "100" else f"%{percent}%")
+        + (f"{text}:{tolerance}" if tolerance else _escaped(text))
+        + (feedback and f"#{_escaped(feedback)}")
+        for text, percent, feedback, tolerance in answers
+    ]
+    return ClozeGap(weight, kind, answers, f"{{{weight}:{kind.upper()}:{'~'.join(written)}}}")
 
 
 @lru_cache(maxsize=8192)  # variants share many answers
@@ -114,17 +125,6 @@ def _answer(match: str | Span, credit: Rational, feedback: str) -> ClozeAnswer:
 
 def _html(text: str) -> str:
     return _SPECIAL_IN_GAP.sub(lambda sign: f"&#{ord(sign[0])};", printable(text))
-
-
-def source(gap: ClozeGap) -> str:
-    """The gap as it is written in a question's text."""
-    written = [
-        ("=" if percent == "100" else f"%{percent}%")
-        + (f"{text}:{tolerance}" if tolerance else _escaped(text))
-        + (feedback and f"#{_escaped(feedback)}")
-        for text, percent, feedback, tolerance in gap.answers
-    ]
-    return f"{{{gap.weight}:{gap.type.upper()}:{'~'.join(written)}}}"
 
 
 def _escaped(text: str) -> str:

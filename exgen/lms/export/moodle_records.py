@@ -3,19 +3,22 @@
 These are most of a backup, so they are written directly. `templates/lms/moodle` has the rest.
 """
 
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from functools import lru_cache
 from hashlib import sha1
 from html import escape
-from typing import NamedTuple
+from itertools import chain
+from tarfile import BLOCKSIZE, USTAR_FORMAT, TarInfo
 
-from exgen.exact import Fraction, plain
 from exgen.lms.export.layout import filled
-from exgen.lms.export.moodle_cloze import Cloze, ClozeGap, source
+from exgen.lms.export.moodle_cloze import Cloze, ClozeGap
 from exgen.lms.export.package import xml_text
 
 CONTEXT = 3
 """The id of the quiz's context, whose own question bank holds the questions."""
 NULL = "$@NULL@$"
+QUESTIONS, FILES = "questions.xml", "files.xml"
 _ID = "\0"
 _LIST_OPTIONS = (
     f'<multichoice id="{_ID}"><layout>0</layout><single>1</single><shuffleanswers>0'
@@ -25,21 +28,12 @@ _LIST_OPTIONS = (
 _TEXT_OPTIONS = f'<shortanswer id="{_ID}"><usecase>0</usecase></shortanswer>'
 
 
-class QuestionRecords(NamedTuple):
-    entries: bytes
-    """For `questions.xml`."""
-    files: bytes
-    """For `files.xml`."""
-    figures: dict[str, bytes]
-    """By their hashes."""
-
-
 def category_id(slot: int) -> int:
     """After the bank's top category and the export's own."""
     return slot + 3
 
 
-def records_of(cloze: Cloze, slot: int, number: int) -> QuestionRecords:
+def records_of(cloze: Cloze, slot: int, number: int) -> dict[str, bytes]:
     """`number` is the question's place in the package, which keeps its ids apart from others'."""
     own, *ids = [f"{number + 1}{place:05}" for place in range(len(cloze.gaps) + 1)]
     category, name = category_id(slot), xml_text(cloze.name)
@@ -60,7 +54,9 @@ def records_of(cloze: Cloze, slot: int, number: int) -> QuestionRecords:
     figures = {}
     for area, named in ("questiontext", cloze.figures), ("generalfeedback", cloze.solution_figures):
         for file_name, content in named.items():
-            figures[digest := sha1(content, usedforsecurity=False).hexdigest()] = content
+            digest = sha1(content, usedforsecurity=False).hexdigest()
+            path = f"files/{digest[:2]}/{digest}"
+            figures[path] = b"".join(in_tar(path, len(content), [content]))
             files.append(
                 f'<file id="{own}{len(files):03}"><contenthash>{digest}</contenthash>'
                 f"<contextid>{CONTEXT}</contextid><component>question</component>"
@@ -68,7 +64,14 @@ def records_of(cloze: Cloze, slot: int, number: int) -> QuestionRecords:
                 f"<filename>{file_name}</filename><userid>0</userid><source/><author/>"
                 "<license>unknown</license><sortorder>0</sortorder></file>\n"
             )
-    return QuestionRecords("".join(entries).encode(), "".join(files).encode(), figures)
+    return {QUESTIONS: "".join(entries).encode(), FILES: "".join(files).encode(), **figures}
+
+
+def in_tar(name: str, size: int, pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """In pieces, since `tarfile` wants each file whole, and one is tens of megabytes."""
+    entry = TarInfo(name)
+    entry.size = size
+    return chain([entry.tobuf(USTAR_FORMAT)], pieces, [bytes(-size % BLOCKSIZE)])
 
 
 def _entry(own: str, parent: str, category: int, name: str, fields: str) -> str:
@@ -97,7 +100,7 @@ def _gap_fields(gap: ClozeGap) -> str:
     text_format = "<answerformat>1</answerformat>" * (gap.type == "multichoice")
     answers = "".join(
         f'<answer id="{_ID}{place:04}"><answertext>{escape(text)}</answertext>{text_format}'
-        f"<fraction>{plain(Fraction(percent) / 100)}</fraction>"
+        f"<fraction>{Decimal(percent).scaleb(-2).normalize():f}</fraction>"
         f"<feedback>{escape(feedback)}</feedback><feedbackformat>1</feedbackformat></answer>"
         for place, (text, percent, feedback, _) in enumerate(gap.answers)
     )
@@ -110,4 +113,4 @@ def _gap_fields(gap: ClozeGap) -> str:
         options = f"<numerical_records>{tolerances}</numerical_records>"
     else:
         options = _LIST_OPTIONS if gap.type == "multichoice" else _TEXT_OPTIONS
-    return _fields(gap.type, source(gap), "", gap.weight, f"<answers>{answers}</answers>{options}")
+    return _fields(gap.type, gap.source, "", gap.weight, f"<answers>{answers}</answers>{options}")

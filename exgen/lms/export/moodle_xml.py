@@ -1,19 +1,22 @@
 """Moodle XML: a category for each question of the quiz, holding its variants."""
 
 from binascii import b2a_base64
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from math import inf
 
 from exgen.lms.export.layout import filled
-from exgen.lms.export.moodle_cloze import Cloze, source
-from exgen.lms.export.package import Contents, Slot, xml_text
+from exgen.lms.export.moodle_cloze import Cloze
+from exgen.lms.export.package import Contents, Filled, Slot, xml_text
+from exgen.lms.export.spool import Piece
 from exgen.render.formats.writer import printable
 
+FILE = "moodle.xml"
 _START, _END = b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n', b"</quiz>\n"
 _LONGEST_NAME = 150
 
 
 def question_xml(cloze: Cloze) -> bytes:
-    text = filled(cloze.pieces, list(map(source, cloze.gaps)))
+    text = filled(cloze.pieces, [gap.source for gap in cloze.gaps])
     return (
         f'<question type="{"essay" if cloze.essay else "cloze"}">\n'
         f"<name><text>{xml_text(cloze.name)}</text></name>\n{cloze.essay}"
@@ -41,8 +44,7 @@ def category_name(name: str) -> str:
     return shown_name(name).replace("/", "∕")
 
 
-def category_xml(bank: str, contents: Contents, slot: Slot) -> bytes:
-    """Files the questions after it in the bank of the `course`, or of the quiz (`module`)."""
+def _category(bank: str, contents: Contents, slot: Slot) -> bytes:
     # Moodle drops a space between two entities, and the name must be the backup's exactly.
     path = f"<![CDATA[${bank}$/top/{category_name(contents.name)}/{category_name(slot.name)}]]>"
     return (
@@ -50,26 +52,19 @@ def category_xml(bank: str, contents: Contents, slot: Slot) -> bytes:
     )
 
 
-def whole(questions: Iterable[tuple[bytes, bytes]]) -> Iterator[bytes]:
-    """The pieces of a file, from questions that each come with their category."""
-    yield _START
-    current = b""
-    for category, question in questions:
-        if category != current:
-            yield (current := category)
-        yield question
-    yield _END
-
-
-def in_parts(questions: Iterable[tuple[bytes, bytes]], limit: int) -> Iterator[Iterator[bytes]]:
-    """Files within the limit, unless a single question is over it."""
-    part: list[tuple[bytes, bytes]] = []
-    size = 0
-    for category, question in questions:
-        size += len(category) + len(question)
-        if part and size + len(_START + _END) > limit:
-            yield whole(part)
-            part, size = [], len(category) + len(question)
-        part.append((category, question))
-    if part:
-        yield whole(part)
+def files(
+    contents: Contents, slots: Filled, bank: str = "course", limit: float = inf
+) -> list[Iterator[bytes]]:
+    """The pieces of each file that the questions need, for the bank of the `course` or of the quiz
+    (`module`). A file is within the limit, unless a single question is over it."""
+    parts: list[list[bytes | Piece]] = []
+    room = 0.0
+    for slot, questions in slots:
+        category, is_open = _category(bank, contents, slot), False
+        for question in (own[FILE] for own in questions):
+            if (size := len(category) + question.size) > room:
+                parts.append([_START])
+                room, is_open = limit - len(_START + _END), False
+            parts[-1] += [question] if is_open else [category, question]
+            room, is_open = room - size, True
+    return [contents.joined([*part, _END]) for part in parts]

@@ -1,17 +1,18 @@
 """What every kind of package is made from."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from html import escape
 from math import ceil, comb
 from pathlib import Path, PurePosixPath
-from typing import Any, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
-from exgen.document import Block, Figure, Illustration
+from exgen.document import Block, Figure, Illustration, Words
 from exgen.exact import Rational
 from exgen.files import replacing
 from exgen.lms.export.layout import LmsQuestion
+from exgen.lms.export.spool import Piece, Spooled, Written
 from exgen.render.formats.writer import printable
 from exgen.spec import Quiz
 
@@ -41,25 +42,24 @@ class Slot(NamedTuple):
         return self.rounds * comb(len(self.problems), self.pick)
 
 
-class PackagedQuestion(NamedTuple):
-    """One question in a package's own format."""
-
-    code: str
-    xml: str
-    files: Mapping[str, bytes] = {}
+Filled = Sequence[tuple[Slot, Sequence[Spooled]]]
+"""Each slot with its questions."""
 
 
 class Contents(NamedTuple):
     quiz: Quiz
     tag: str
     """Keeps this export apart from others with the same title."""
-    slots: Iterable[tuple[Slot, Iterable[Any]]]
-    """With the target's items, made as they are read: only once, and in order."""
+    slots: Filled
+    read: Callable[[Piece], bytes]
     workers: int
 
     @property
     def name(self) -> str:
         return f"exgen {self.tag} {self.quiz.title}"
+
+    def joined(self, pieces: Iterable[bytes | Piece]) -> Iterator[bytes]:
+        return (self.read(piece) if isinstance(piece, Piece) else piece for piece in pieces)
 
 
 class Drafts(ExitStack):
@@ -83,7 +83,7 @@ class Drafts(ExitStack):
 
 class Target(NamedTuple):
     file_name: str
-    item: Callable[[LmsQuestion], Any]
+    item: Callable[[LmsQuestion], Written]
     write: Callable[[Drafts, Contents], Iterable[str]]
     """Gives notes for the instructor. The first file that it writes is the one to upload."""
     seconds_each: float
@@ -106,7 +106,7 @@ class Pictures:
     files: dict[str, bytes] = field(default_factory=dict)
 
     def __call__(self, figure: Figure | Illustration) -> str:
-        alt = escape(printable(figure.alt))
+        alt = xml_text(figure.alt)
         if isinstance(figure, Illustration):
             name = str(PurePosixPath(self.name).with_name(figure.file_name))
             self.files[name] = figure.content
@@ -117,5 +117,5 @@ class Pictures:
         return f'<img src="{self.prefix}{name}" alt="{alt}"{self.attributes(picture)}/>'
 
 
-def xml_text(text: Any) -> str:
-    return escape(printable(str(text)))
+def xml_text(text: Words) -> str:
+    return escape(printable(text))

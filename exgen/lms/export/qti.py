@@ -7,7 +7,8 @@ from exgen.document import Figure, Illustration, Table
 from exgen.lms.export.answer_boxes import Gap, KnownAnswer
 from exgen.lms.export.archive import Archive, Resource, png_pictures, xml
 from exgen.lms.export.layout import WITH_A_POINT, LmsQuestion, Style, filled, layout
-from exgen.lms.export.package import Contents, Drafts, PackagedQuestion, Target, xml_text
+from exgen.lms.export.package import Contents, Drafts, Target, xml_text
+from exgen.lms.export.spool import Written
 from exgen.render.formats.html import HtmlWriter
 from exgen.render.maths.mathml import APPLY, mathml
 
@@ -40,8 +41,8 @@ class _QtiWriter(HtmlWriter):
         return f"<p>{self.image(figure)}</p>"
 
 
-def item(question: LmsQuestion) -> PackagedQuestion:
-    gaps = question.gaps()
+def item(question: LmsQuestion) -> Written:
+    gaps = question.gaps
     pictures = png_pictures(question.code)
     writer = _QtiWriter(pictures)
     boxes = [_interaction(f"BOX{number}", gap) for number, gap in enumerate(gaps, 1)]
@@ -49,13 +50,12 @@ def item(question: LmsQuestion) -> PackagedQuestion:
     written = xml(
         "qti-item",
         question=question,
-        language=gaps[0].variant.language.code,
-        gaps=[(gap, _recognised(gap)) for gap in gaps],
-        body=filled(layout(question, gaps, writer, _STYLE), boxes),
+        gaps=list(zip(gaps, question.worths, map(_recognised, gaps), strict=True)),
+        body=filled(layout(question, writer, _STYLE), boxes),
         solution=writer.blocks(question.solution()),
         notes={note: f"NOTE{n}" for n, note in enumerate(dict.fromkeys(notes), 1)},
     )
-    return PackagedQuestion(question.code, "".join(written), pictures.files)
+    return {f"item-{question.code}.xml": "".join(written).encode(), **pictures.files}
 
 
 def _recognised(gap: Gap) -> Sequence[KnownAnswer]:
@@ -79,15 +79,14 @@ def _interaction(name: str, gap: Gap) -> str:
 
 def write(drafts: Drafts, contents: Contents) -> Iterator[str]:
     resources, sections = [], []
-    with drafts.open(TARGET.file_name) as file, Archive(file) as archive:
+    with drafts.open(TARGET.file_name) as file, Archive(file, "w") as archive:
         for slot, items in contents.slots:
-            names = []
             for own in items:
-                names.append(name := f"item-{own.code}")
-                archive.add(f"{name}.xml", [own.xml])
-                archive.add_files(own.files)
-                resources.append(Resource(name, "imsqti_item_xmlv2p1", (f"{name}.xml", *own.files)))
-            sections.append((slot, names))
+                for name, piece in own.items():
+                    archive.add(name, [contents.read(piece)])
+                name = next(iter(own)).removesuffix(".xml")
+                resources.append(Resource(name, "imsqti_item_xmlv2p1", tuple(own)))
+            sections.append((slot, [own.identifier for own in resources[-slot.size :]]))
         test, title = f"test-{contents.tag}", contents.quiz.title
         archive.add("test.xml", xml("qti-test", id=test, title=title, sections=sections))
         needs = tuple(resource.identifier for resource in resources)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from exgen.exact import Fraction, Number, Rational, Special, magnitude, places_of, round_to
+from exgen.exact import Fraction, Number, Rational, Real, Special, magnitude, places_of, round_to
+from exgen.exact.real import compare
 from exgen.spec import Part, Rule
 from exgen.spec.rules import Band
 from exgen.variants import Variant
@@ -23,17 +24,24 @@ class Span(NamedTuple):
 
 def inwards(low: Number, high: Number, places: int) -> Span | None:
     """The first and last decimals of so many places in a range, if it has any."""
-    unit = Fraction(10) ** -places
-    first, last = round_to(low, places), round_to(high, places)
-    span = Span(first + unit if first < low else first, last - unit if last > high else last)
+    span = Span(_next_decimal(low, places, 1), _next_decimal(high, places, -1))
     return span if span.low <= span.high else None
+
+
+def _next_decimal(end: Number, places: int, direction: int) -> Rational:
+    if not isinstance(end, Real) and places >= 0 and not 10**places % end.denominator:
+        return end
+    nearest = round_to(end, places)
+    return nearest + direction * Fraction(10) ** -places * (compare(end, nearest) == direction)
 
 
 def _places(rule: Rule, value: Number) -> int:
     """Ends to this many places judge any answer of a sensible length as we do."""
-    if margin := rule.margin(value):
-        return max(rule.places(value), -magnitude(margin)) + _FURTHER_PLACES
-    return places_of(value) or 0
+    if not (margin := rule.margin(value)):
+        return places_of(value) or 0
+    asked = rule.places(value)
+    is_last_place = not rule.tolerance and not rule.count
+    return (asked if is_last_place else max(asked, -magnitude(margin))) + _FURTHER_PLACES
 
 
 def margin_span(rule: Rule, value: Number) -> Span | None:
