@@ -1,11 +1,12 @@
 """How much agreement with another sheet opens a query, and what is withheld meanwhile.
 
 A script is a word for each question and a letter for each box: `t` their key's value, `e` the same
-but explained by the student's own work, `s` their slip, `o` right on the own sheet alone, `b` right
-on both, `x` right on neither, and `-` blank. The student has sheet 0, and they have sheet 1.
-`u` is the value on sheet 2.
+but following from the student's own work, `m` the same but a named mistake, `s` their slip, `o`
+right on the own sheet alone, `b` right on every sheet, `x` right on neither, and `-` blank. The
+student has sheet 0, and they have sheet 1. `u` is the value on sheet 2.
 """
 
+from math import prod
 from types import SimpleNamespace
 
 import pytest
@@ -18,7 +19,7 @@ from exgen.marking import CellMark, Marks
 from exgen.messages import ENGLISH
 from exgen.parallel import Runner
 
-STANDINGS = {"e": "explained", "o": "right", "b": "right"}
+IF_OWN = {"e": None, "o": 1, "b": 1, "m": 0.2}
 SLIP, MADE_UP = -5, -6
 
 
@@ -31,16 +32,15 @@ def trace_of(sheet, problem, word, is_twin, slippers):
         str(box): number(1 if x == "b" or (sheet and is_twin(sheet, box)) else sheet, problem, box)
         for box, x in enumerate(word)
     }
-    origins = {"t": 1, "e": 1, "b": 1, "u": 2, "o": 0, "s": SLIP, "x": MADE_UP}
+    origins = {"t": 1, "e": 1, "m": 1, "b": 1, "u": 2, "o": 0, "s": SLIP, "x": MADE_UP}
     answers = {
-        str(box): Answer(number(origins[x], problem, box), 0.01, STANDINGS.get(x, "unexplained"))
+        str(box): Answer(number(origins[x], problem, box), 0.01, IF_OWN.get(x, 0))
         for box, x in enumerate(word)
         if x != "-"
     }
-    if not sheet:
-        return Trace(key, {}, sum(map(word.count, "tusx")), False, answers)
-    slipped = [str(box) for box, x in enumerate(word) if x == "s" and sheet <= slippers]
-    return Trace(key, {box: answers[box].value for box in slipped}, len(slipped), True)
+    slipped = "temusx" if not sheet else "s" if sheet <= slippers else ""
+    slips = {box: answer.value for box, answer in answers.items() if word[int(box)] in slipped}
+    return Trace(key, slips, None if sheet else answers)
 
 
 def found(
@@ -71,19 +71,28 @@ def sheets_of(likeness):
 
 
 def odds(word, size):
-    """Against chance. One guess in 50 hits a rare value, and that counts as 20 sheets."""
-    rarity = (size - 1 + 20) / (20 / 50)
-    return rarity ** word.count("t") / 5 ** word.count("x") / 20 ** word.count("o")
+    """One guess in 50 hits a rare value, and that counts as 20 sheets. A fifth of a copy's answers
+    stray, and of the student's own, whichever share fits best."""
+    rare, shared = ((size - 1 + 20) / (others + 20 / 50) for others in (0, size - 1))
+
+    def likelihood(strays, **if_sound):
+        rarities = ((x, shared if x == "b" else rare) for x in word if x not in "e-")
+        return prod(strays + (1 - strays) * if_sound.get(x, 0) * r for x, r in rarities)
+
+    at_home = max(likelihood(share, o=1, b=1, m=0.2) for share in (0.05, 0.2, 0.4, 0.6, 0.8, 1))
+    return likelihood(0.2, t=1, m=1, b=1) / at_home
 
 
 @pytest.mark.parametrize("exported", [False, True])
-@pytest.mark.parametrize("word", ["tt", "tteb-", "tttxx", "tttxxx", "tttox", "ttttoox", "ttttooo"])
+@pytest.mark.parametrize(
+    "word", ["tt", "tteb-", "ttm", "ttbb", "tttxx", "tttxxx", "tttox", "tttttoo"]
+)
 def test_the_odds_must_pass_a_thousand_for_each_sheet_tried(word, exported):
     for size in (2, 3, 4, 6, 8, 11, 16, 22, 30, 45, 70, 118, 119):
         assert bool(found(word, size, exported=exported)) == (odds(word, size) > 1000 * size), size
 
 
-# With 21 sheets, a rare value gives odds of 100, and a query needs 21,000.
+# With 21 sheets, a rare value gives odds of 80, and a query needs 21,000.
 @pytest.mark.parametrize(
     ("script", "questions"),
     [
@@ -98,7 +107,7 @@ def test_the_odds_must_pass_a_thousand_for_each_sheet_tried(word, exported):
         ("tttt eeo", [0, 1]), ("tttt eo", [0]), ("tttt bbo", [0]), ("tttt eeox", [0, 1]),
         ("tttt eeoxx", [0]), ("tttt b", [0, 1]), ("tttt -", [0]),
         # So does one whose odds pass 100 alone.
-        ("tttt tttxxxxx", [0, 1]), ("tttt tttxxxxxx", [0]),
+        ("tttt tttxxxxx oooo", [0, 1]), ("tttt tttxxxxxx oooo", [0]),
     ],
 )  # fmt: skip
 def test_which_questions_are_queried(script, questions):
@@ -128,8 +137,8 @@ def test_a_question_plainly_worked_on_the_own_sheet_stays_there(second, sheets):
 @pytest.mark.parametrize(
     ("script", "sheets"),
     [
-        ("tttt", [1]), ("tttt x", [1, 0]), ("tt u", [1, 2]), ("tt ux", []), ("ttxx uux", [1, 2]),
-        ("ttxx uuxx", []), ("ttu uut", [1, 2]), ("tt uu ux", [1, 2, 0]), ("tt u x", [1, 2, 0]),
+        ("tttt", [1]), ("tttt x", [1, 0]), ("tt u", [1, 2]), ("tt ux", []), ("ttx uux", [1, 2]),
+        ("ttxx uux", []), ("ttu uut", [1, 2]), ("tt uu ux", [1, 2, 0]), ("tt u x", [1, 2, 0]),
     ],
 )  # fmt: skip
 def test_in_an_lms_each_question_may_fit_another_variant(script, sheets):
@@ -150,9 +159,9 @@ def test_boxes_that_their_sheet_lacks_count_neither_way():
     assert found("tttxxx", key={str(box): number(1, 0, box) for box in range(3)})
 
 
-@pytest.mark.parametrize(("word", "twins", "needed"), [("tttt", 2, 4), ("ttt", 3, 5), ("t", 11, 8)])
+@pytest.mark.parametrize(("word", "twins", "needed"), [("tttt", 2, 5), ("ttt", 3, 6), ("t", 11, 9)])
 def test_values_that_several_sheets_have_are_less_rare(word, twins, needed):
-    """A question gives odds of 21 / 1, of 21 / 2, and of 40 / 10.4."""
+    """A question gives odds of 21 / 1, 21 / 2 or 40 / 10.4, less about a fifth for each box."""
     for count in (needed - 1, needed):
         likeness = found(f"{word} " * count, is_twin=lambda sheet, box: sheet <= twins)
         assert bool(likeness) == (count == needed)
@@ -162,22 +171,33 @@ def test_values_stay_rare_if_no_other_sheet_has_them_all():
     assert found("tttt", is_twin=lambda sheet, box: sheet == box + 2)
 
 
-def test_slips_count_against_whoever_has_more_of_them():
-    assert found("sst")
-    assert not found("sse")
-    assert not found("sst", wrong=3)
-    assert not found("sstt", is_own_work=False)
-    assert found("ssse", wrong=2)
-    assert not found("ssee", wrong=1)
+@pytest.mark.parametrize(
+    ("script", "is_found"),
+    [("sst", True), ("st", False), ("s s t", True), ("sssse", False), ("sstt oooo", False)],
+)
+def test_slips_in_common_count_once_the_whole_script_leans_to_their_key(script, is_found):
+    assert bool(found(script)) == is_found
+
+
+def test_slips_in_common_raise_the_odds_to_the_fourth_power_at_most():
+    """Odds of 16 become 66,000, and those of 3.2 only 106."""
+    assert found("sssssstx")
+    assert not found("sssssstxx")
 
 
 def test_a_slip_that_others_made_too_is_less_rare():
-    assert found("sss", slippers=2, wrong=1)  # (40 / 1.4)³ = 23,324
-    assert not found("sss", slippers=3, wrong=1)
+    """80 × 23² = 43,000, but 80 × 13.8² = 15,000."""
+    assert found("sst", slippers=2)
+    assert not found("sst", slippers=3)
 
 
 def test_the_same_slips_on_the_same_version_are_no_other_sheet():
-    assert not found("ssss", wrong=1, row=[{"problem": 0, "sheet": 0}])
+    assert not found("ssstt", row=[{"problem": 0, "sheet": 0}])
+
+
+def test_in_a_script_copied_throughout_one_borrowed_answer_brings_its_question_in():
+    assert list(found("tttt tttt tb txx oo").shared) == [0, 1, 2]
+    assert list(found("tt tt tt tb txx xx").shared) == [0, 1, 2, 3, 4]
 
 
 VERDICTS = {

@@ -16,6 +16,7 @@ from exgen.web.quiz.releasing import change_site
 
 FOUR = ["spam-filter-log", "card-fraud", "recycling-sorter", "delivery-times"]
 MIXED = ["lazy-or-model-based", "sparse-purchases", "flat-rents", "student-results"]
+SHORT = ["screening-test", "shared-symptoms", "garden-birds", "ice-cream-forecast"]
 SHUFFLED = [
     {
         "section": "All",
@@ -61,6 +62,27 @@ def test_copies_are_queried_and_honest_slips_are_not(problems, tmp_path):
         assert names(done, n, source)
         assert done.results[n].status == "review"
         assert done.results[n].share < 0.15
+
+
+def test_changed_copies_of_short_questions_are_told_from_lucky_guesses(tmp_path):
+    key, chance = issued({"problems": SHORT}, 150, seed=8), Random(8)
+    keys = list(map(row, keys_of(key)))
+    # Each guess is some sheet's answer, so none could be more plausible.
+    rows = {n: {box: chance.choice(keys)[box] for box in keys[n]} for n in range(60)}
+    rows |= {n: changed(keys[n - 60], chance) for n in range(60, 150)}
+    done = graded(key, rows, tmp_path)
+    assert not any(result.script.likeness for result in done.results[:60])
+    assert all(names(done, n, n - 60) and done.results[n].share < 0.15 for n in range(60, 150))
+
+
+def test_a_script_full_of_slips_is_traced_to_its_writer_who_is_not_queried(tmp_path):
+    key, chance = issued({"problems": SHORT}, 40, seed=3), Random(3)
+    keys = list(map(row, keys_of(key)))
+    weak = {n: changed(keys[n], chance, count=4) | {"Q3.union": "41"} for n in range(4)}
+    # Each has nine copies, which are more like each other than like its sheet.
+    done = graded(key, {n: weak[n % 4] for n in range(40)}, tmp_path)
+    assert not any(result.script.likeness for result in done.results[:4])
+    assert all(names(done, n, n % 4) for n in range(4, 40))
 
 
 def test_answers_are_found_under_the_numbers_of_the_students_own_order(tmp_path):

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from exgen.classroom.likeness.sheet_index import MOST_HOLDERS, Index
-from exgen.classroom.likeness.traces import Trace, is_far_off, key_of
+from exgen.classroom.likeness.traces import Trace, key_of
 from exgen.classroom.results import Script
 from exgen.parallel import Runner
 from exgen.records.key import Key
@@ -65,7 +65,7 @@ class Sources:
         blank = [[Question(r, keys[id(r)], n) for r in s.questions] for n, s in enumerate(sheets)]
         self._all = [*blank, *self.attempts]
         self.keys = Index((q.sheet, q.problem, q.trace.key) for q in chain.from_iterable(blank))
-        self.slips = Index((n, q.problem, q.trace.slips) for n, q in sat if q.trace.is_own_work)
+        self.slips = Index((n, q.problem, q.trace.slips) for n, q in sat)
         self._problems_at: dict[int, set[int]] = defaultdict(set)
         for own in () if key.exported else blank:
             for place, question in enumerate(own):
@@ -89,13 +89,11 @@ class Sources:
         """How many of a question's rarest unexplained answers each source has."""
         answers = question.trace.answers or {}
         hits: Counter[int] = Counter()
-        if not is_far_off(answers):
-            return hits
         for problem in self.problems(place, question):
             lists = [
                 index.holders(problem, box, answer)
                 for box, answer in answers.items()
-                if answer.standing == "unexplained"
+                if answer.if_own == 0
                 for index in (self.keys, self.slips)
             ]
             room = MOST_HOLDERS
@@ -109,11 +107,11 @@ class Sources:
         """The sources to try for a script, each with how many of its sort there are."""
         overall = Counter(chain.from_iterable(own.elements() for own in hits))
         # One value in common is never enough.
-        chosen = [n for own in (overall, *hits) for n in _leaders(own, 2)]
+        chosen = [n for own in (overall, *hits) for n in self._leaders(own, 2)]
         if self.is_export:
-            variants = (n for own in hits for n in _leaders(own, 1)[:1])
+            variants = (n for own in hits for n in self._leaders(own, 1)[:1])
             sitters = chain.from_iterable(self._sitters.get(n, [])[:MOST_HOLDERS] for n in variants)
-            chosen += _leaders(Counter(sitters), 1)
+            chosen += self._leaders(Counter(sitters), 1)
         else:
             # Whoever sat a sheet may have made slips that came with its answers.
             chosen = [m for n in chosen for m in (*self._sitters.get(n, [])[:_CANDIDATES], n)]
@@ -125,9 +123,11 @@ class Sources:
 
     def variants(self, hits: Counter[int], problem: int) -> list[Question]:
         """In an export, the variants to try for one question."""
-        leaders = chain.from_iterable(self._all[n] for n in _leaders(hits, 1))
+        leaders = chain.from_iterable(self._all[n] for n in self._leaders(hits, 1))
         return [question for question in leaders if question.problem == problem]
 
-
-def _leaders(hits: Counter[int], least: int) -> list[int]:
-    return [n for n, count in hits.most_common(_CANDIDATES) if count >= least]
+    def _leaders(self, hits: Counter[int], least: int) -> list[int]:
+        """The best sheets and then the best attempts, so that copies do not hide their source."""
+        ranked = sorted((n for n in hits if hits[n] >= least), key=hits.__getitem__, reverse=True)
+        sheets = [n for n in ranked if n < len(self._sheets)]
+        return sheets[:_CANDIDATES] + [n for n in ranked if n >= len(self._sheets)][:_CANDIDATES]

@@ -1,29 +1,18 @@
-"""Finding answers that fit another issued sheet far better than the student's own.
-
-Evidence is the natural logarithm of a likelihood ratio: how much likelier the answers are if they
-were worked on that sheet than if they are the student's own, with slips. Only an answer that
-nothing on their own sheet explains counts for it, and by as much as its value is rare.
-"""
+"""Finding answers that fit another issued sheet far better than the student's own."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from math import log
-from typing import NamedTuple
 
 from exgen.classroom.likeness.candidate_sheets import Question, Source, Sources
-from exgen.classroom.likeness.sheet_index import Index, chance
-from exgen.classroom.likeness.traces import Answer, Trace
+from exgen.classroom.likeness.evidence import Comparison, Fit, evidence, evidence_with_slips
+from exgen.classroom.likeness.traces import Trace
 from exgen.classroom.results import Likeness, Script
 from exgen.parallel import Runner
 from exgen.records.key import Key
 
 _ENOUGH = log(1000)
 """The evidence needed, over and above what trying so many sheets gives by chance."""
-_CHANGED = log(1 / 5)
-"""For an answer that is right on neither sheet."""
-_OWN = log(1 / 20)
-"""For an answer that is right on the student's sheet alone."""
 _SINGLED_OUT = log(1 / 4)
 """For each question, when only some of a script's questions fit."""
 _CLEAR = log(100)
@@ -32,16 +21,6 @@ _SECONDS_PER_SEARCH = 0.001
 
 _Partners = Sequence[Question | None]
 """For each question of a script, the one on another sheet that it is set beside."""
-
-
-class _Fit(NamedTuple):
-    """One question of a script, beside its partner."""
-
-    evidence: float = 0
-    belongs: bool = False
-    """Whether it is part of the finding, once the script as a whole points to that sheet."""
-    is_own: bool = False
-    shared: frozenset[str] = frozenset()
 
 
 def find_likenesses(
@@ -58,29 +37,30 @@ def find_likenesses(
 
 def _search(sources: Sources, number: int) -> Likeness | None:
     script = sources.attempts[number]
-    if _ceiling(sources, script) - log(sources.fewest_rivals) <= _ENOUGH:
+    own = [Comparison(sources, place, question) for place, question in enumerate(script)]
+    ceiling = min(map(sum, zip(*(question.ceiling() for question in own), strict=True)))
+    if ceiling - log(sources.fewest_rivals) <= _ENOUGH:
         return None
     most, found = _ENOUGH, None
-    for partners, luck in _tries(sources, script):
-        fits = list(map(partial(_fit, sources), script, partners))
-        some = sum(max(fit.evidence + _SINGLED_OUT, 0) for fit in fits if fit.belongs)
-        evidence = max(some, sum(fit.evidence for fit in fits)) - luck
-        if evidence > most and any(fit.belongs for fit in fits):
-            most, found = evidence, (partners, fits)
-    return _likeness(sources, script, *found) if found else None
+    for partners, luck in _tries(sources, script, own):
+        fits = list(map(Comparison.beside, own, partners))
+        some = [fit for fit in fits if evidence(fit) + _SINGLED_OUT > 0 and _belongs(fit)]
+        in_part, as_whole = evidence(*some) + _SINGLED_OUT * len(some), evidence_with_slips(fits)
+        if max(in_part, as_whole) - luck > most and any(map(_belongs, fits)):
+            most = max(in_part, as_whole) - luck
+            found = _likeness(sources, script, partners, fits, as_whole > in_part)
+    return found
 
 
-def _ceiling(sources: Sources, script: Source) -> float:
-    """The evidence if one sheet had every unexplained answer. For most slips it is too little."""
-    return -sum(
-        log(min(_chance(sources.keys, p, box, answer) for p in sources.problems(place, question)))
-        for place, question in enumerate(script)
-        for box, answer in (question.trace.answers or {}).items()
-        if answer.standing == "unexplained"
-    )
+def _belongs(fit: Fit) -> bool:
+    """Whether it is part of the finding, once the script as a whole points to that sheet."""
+    mostly = fit.borrowed + len(fit.shared) >= max(fit.own + fit.changed, 1)
+    return (mostly and (fit.borrowed > fit.own or not fit.own)) or evidence(fit) > _CLEAR
 
 
-def _tries(sources: Sources, script: Source) -> Iterator[tuple[_Partners, float]]:
+def _tries(
+    sources: Sources, script: Source, own: Sequence[Comparison]
+) -> Iterator[tuple[_Partners, float]]:
     """Each with the evidence that the best of so many tries has by luck. A whole row keeps its
     numbering, but someone who reads the questions goes by the problem."""
     hits = [sources.hits(place, question) for place, question in enumerate(script)]
@@ -92,70 +72,33 @@ def _tries(sources: Sources, script: Source) -> Iterator[tuple[_Partners, float]
             yield [problems.get(question.problem) for question in script], log(rivals)
     if sources.is_export:
         # An LMS deals each question apart, so any choice of its variants is a sheet.
-        best = list(map(partial(_best_variant, sources), script, hits))
+        best = [_best_variant(sources, *pair) for pair in zip(own, hits, strict=True)]
         yield [variant for variant, _ in best], sum(luck for _, luck in best)
 
 
 def _best_variant(
-    sources: Sources, question: Question, hits: Counter[int]
+    sources: Sources, own: Comparison, hits: Counter[int]
 ) -> tuple[Question | None, float]:
-    luck = log(sources.keys.questions[question.problem] or 1)
-    variants = sources.variants(hits, question.problem)
-    best = max(variants, key=lambda v: _fit(sources, question, v).evidence, default=None)
-    return (best, luck) if _fit(sources, question, best).evidence > luck else (None, 0)
+    luck = log(sources.keys.questions[own.question.problem] or 1)
+    variants = sources.variants(hits, own.question.problem)
+    best = max(variants, key=lambda variant: evidence(own.beside(variant)), default=None)
+    return (best, luck) if evidence(own.beside(best)) > luck else (None, 0)
 
 
-def _fit(sources: Sources, question: Question, partner: Question | None) -> _Fit:
-    answers = question.trace.answers
-    if not (answers and partner) or partner.record == question.record:
-        return _Fit()
-    problem, theirs = partner.problem, partner.trace
-    # Of two scripts with the same slips, the one whose own sheet they suit came first.
-    slips_count = theirs.is_own_work and theirs.wrong < question.trace.wrong
-    evidence, own, changed, borrowed = 0.0, 0, 0, 0
-    shared, in_key = set(), {}
-    for box, answer in answers.items():
-        is_key = answer.fits(theirs.key.get(box))
-        if not (is_key or answer.fits(theirs.slips.get(box))):
-            own += answer.standing == "right"
-            changed += answer.standing != "right" and box in theirs.key
-        elif answer.standing == "right":
-            shared.add(box)
-        else:
-            borrowed += 1
-            if answer.standing == "unexplained" and is_key:
-                in_key[box] = answer
-            elif answer.standing == "unexplained" and slips_count:
-                others = sources.slips.count(problem, box, answer) - 1
-                as_slip = chance(answer, others, sources.slips.questions[problem])
-                evidence -= log(max(as_slip, _chance(sources.keys, problem, box, answer)))
-    evidence += _rarity(sources.keys, problem, in_key) + own * _OWN + changed * _CHANGED
-    mostly = borrowed + len(shared) >= max(own + changed, 1) and (borrowed > own or not own)
-    return _Fit(evidence, mostly or evidence > _CLEAR, own > borrowed + 1, frozenset(shared))
-
-
-def _chance(keys: Index, problem: int, box: str, answer: Answer) -> float:
-    others = max(keys.count(problem, box, answer) - 1, 0)
-    return max(chance(answer, others, max(keys.size(problem, box) - 1, 0)), answer.as_slip)
-
-
-def _rarity(keys: Index, problem: int, answers: Mapping[str, Answer]) -> float:
-    """Values that go together are less rare than each makes it seem. Then several sheets have
-    them all."""
-    rarity = -sum(log(_chance(keys, problem, *pair)) for pair in answers.items())
-    if not answers or rarity <= log(keys.questions[problem]):
-        return rarity
-    first, *others = sorted((keys.holders(problem, *pair) for pair in answers.items()), key=len)
-    twins = set(first)
-    for holders in others:
-        if len(twins) > 1:
-            twins.intersection_update(holders)
-    return log(keys.questions[problem] / (len(twins) - 1)) if len(twins) > 1 else rarity
-
-
-def _likeness(sources: Sources, script: Source, partners: _Partners, fits: list[_Fit]) -> Likeness:
-    shared = {place: fit.shared for place, fit in enumerate(fits) if fit.belongs}
-    is_whole = not sources.is_export and all(partners) and not any(fit.is_own for fit in fits)
+def _likeness(
+    sources: Sources,
+    script: Source,
+    partners: _Partners,
+    fits: list[Fit],
+    is_throughout: bool,
+) -> Likeness:
+    is_own = [fit.own > fit.borrowed + 1 for fit in fits]
+    shared = {
+        place: fit.shared
+        for place, fit in enumerate(fits)
+        if _belongs(fit) or (is_throughout and fit.borrowed and not is_own[place])
+    }
+    is_whole = not sources.is_export and all(partners) and not any(is_own)
     theirs = [
         partner if partner and (is_whole or place in shared) else question
         for place, (question, partner) in enumerate(zip(script, partners, strict=True))

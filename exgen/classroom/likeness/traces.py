@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from exgen.classroom.collecting.headings import split_heading
 from exgen.classroom.findings import Marked
 from exgen.errors import Unreadable
 from exgen.exact import Fraction, Real
 from exgen.marking import Marks
+from exgen.marking.verdicts import UNEARNED
 from exgen.messages import Language
 from exgen.method import Plan
 from exgen.method.answers import special_in
@@ -23,6 +24,8 @@ Value = float | tuple[str, ...] | frozenset[str]
 _NUMBERS = (int, Fraction, Real)
 _ITEMS = re.compile(r"[^\s,;()\[\]]+").findall
 _FEWEST_UNEXPLAINED = 3
+_MISTAKE = 1 / 5
+"""The chance of making a given named mistake."""
 _USUAL_REACH = 0.01
 _MOST_PLACES = 6
 _MOST_ITEMS = 100
@@ -32,8 +35,9 @@ class Answer(NamedTuple):
     value: Value
     reach: float
     """How far a number may be from a value that it stands for."""
-    standing: Literal["right", "explained", "unexplained"]
-    """Explained by the student's own earlier answers, or by a named mistake."""
+    if_own: float | None
+    """The chance that sound work on the student's own sheet gives it: 1 if it is right, and 0 if
+    nothing explains it. None if it follows from their earlier answers, and so tells nothing new."""
     as_slip: float = 0
     """The chance that a slip lands on it. One miscount in unwritten working moves several answers
     a little, and in a large class some sheet has that very count."""
@@ -50,15 +54,8 @@ class Trace(NamedTuple):
     key: dict[str, Value]
     slips: Mapping[str, Value]
     """What was written in each box that is not right."""
-    wrong: int = 0
-    is_own_work: bool = False
-    """At most half of its answers are plain wrong."""
     answers: dict[str, Answer] | None = None
     """Only in a script that misses its own key by enough to need a look."""
-
-
-def is_far_off(answers: dict[str, Answer]) -> bool:
-    return 2 * sum(answer.standing == "right" for answer in answers.values()) <= len(answers)
 
 
 def key_of(variant: Variant) -> dict[str, Value]:
@@ -89,10 +86,9 @@ def traces_of(marked: Marked) -> list[Trace]:
         key = key_of(variant)
         read = [pair for pair in marks.parts.items() if pair[1].value is not None] if key else []
         slips = {box: _value(cell.value) for box, cell in read if cell.verdict != "correct"}
-        wrong = sum(marks.parts[box].verdict == "wrong" for box in slips) + len(others)
         if 2 * (len(slips) + len(others)) >= len(read) + len(others):
-            unexplained += wrong
-        traces.append(Trace(key, slips, wrong, 2 * wrong <= len(read)))
+            unexplained += sum(marks.parts[box].verdict == "wrong" for box in slips) + len(others)
+        traces.append(Trace(key, slips))
     if unexplained < _FEWEST_UNEXPLAINED:
         return traces
     return [
@@ -122,17 +118,21 @@ def _answers(variant: Variant, marks: Marks, trace: Trace) -> Iterator[tuple[str
     rounding = _rounding(list(values.values()))
     parts = {part.name: part for part in variant.setup.parts}
     answered = frozenset(cell.part for cell in read.values())
+    named: set[str | None] = set()
     for box, cell in read.items():
         part, value, reach = parts[cell.part], values[box], 0.0
         if isinstance(value, float) and part.answer.is_number:
-            reach = 1.001 * max(float(part.rule.margin(cell.value)), rounding)
-        if cell.verdict == "correct":
-            yield box, Answer(value, reach, "right")
-        elif cell.verdict == "wrong" and _uses_data(variant.setup.plan, part.name, answered):
-            as_slip = _as_slip(value, trace.key.get(box), reach)
-            yield box, Answer(value, reach, "unexplained", as_slip)
+            reach = max(1.1 * float(part.rule.half_unit(cell.value)), rounding)
+        follows = cell.verdict == "follow_through" or UNEARNED in cell.said
+        if cell.verdict == "wrong" and not follows:
+            yield box, Answer(value, reach, 0, _as_slip(value, trace.key.get(box), reach))
+        elif follows or not _uses_data(variant.setup.plan, part.name, answered):
+            yield box, Answer(value, reach, None)
+        elif cell.verdict == "correct" or cell.mistake in named:
+            yield box, Answer(value, reach, 1)
         else:
-            yield box, Answer(value, reach, "explained")
+            named.add(cell.mistake)
+            yield box, Answer(value, reach, _MISTAKE)
 
 
 def _as_slip(value: Value, own: Value | None, reach: float) -> float:
@@ -162,11 +162,11 @@ def _loosely_read(name: str, text: str, language: Language) -> Iterator[tuple[st
     """Text that fits no box on this sheet, as each thing that it could be on another."""
     numbers = list_in_english(text, language, (), is_number=True).english
     with suppress(Unreadable):
-        yield name, Answer(_value(read_number(numbers).values[0]), _USUAL_REACH, "unexplained")
+        yield name, Answer(_value(read_number(numbers).values[0]), _USUAL_REACH, 0)
         return
     words = _ITEMS(str(special_in(text, language) or text).casefold())
-    yield name, Answer(tuple(words[:_MOST_ITEMS]), 0, "unexplained")
+    yield name, Answer(tuple(words[:_MOST_ITEMS]), 0, 0)
     with suppress(Unreadable):
         for place, item in enumerate(_ITEMS(numbers)[:_MOST_ITEMS], 1):
             value = _value(read_number(item).values[0])
-            yield f"{name}.{place}", Answer(value, _USUAL_REACH, "unexplained")
+            yield f"{name}.{place}", Answer(value, _USUAL_REACH, 0)
