@@ -14,7 +14,7 @@ from exgen.records.scans import BoxReading
 
 _DUST, _MARK = 0.15, 0.6
 """Square millimetres: less than the first is no ink, and less than the second is no character."""
-_LIKELY, _PLAIN = 0.5, 0.9
+_LIKELY = 0.5
 _HEAVIER = 0.7
 """In square millimetres of black."""
 _SCRIBBLE = 0.47
@@ -66,7 +66,7 @@ def read_writing(
     text, chance = found or ("", 0)
     if len(text) == 1:
         doubt = doubt or _REPLACEMENT.doubt(page, area)
-    doubt = doubt or STRUCK * is_withdrawn(writing, text, is_plain=chance > _PLAIN)
+    doubt = doubt or STRUCK * is_withdrawn(writing, text, chance)
     return BoxReading(text, doubt or UNSURE * (chance < _LIKELY or alphabet.may_hold_names))
 
 

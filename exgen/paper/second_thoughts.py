@@ -5,22 +5,47 @@ import numpy as np
 from exgen.paper.ink import BOX_SCALE, Darkness, Mask, spread
 
 _SLOPES = np.linspace(-1.2, 1.2, 33)
-_MOST_LOOPS = dict.fromkeys("1357.,-/√= ", 0) | dict.fromkeys("02469", 1)
-_BLOT = 0.62
+_MOST_LOOPS = dict.fromkeys("1357.,-/√=", 0) | dict.fromkeys("02469", 1)
+_BLOT, _PLAIN = 0.62, 0.9
+_PER_LOOP, _PER_TENFOLD_DOUBT, _OVERWRITTEN = 0.17, 0.06, 0.29
+"""Fitted by logistic regression on the tuning digits, in units of a character's ink."""
 
 
-def is_withdrawn(writing: Darkness, text: str, *, is_plain: bool) -> bool:
-    """`text` is how it was read, and `is_plain` whether the recogniser was all but sure."""
+def is_withdrawn(writing: Darkness, text: str, chance: float) -> bool:
+    """`text` is how it was read, and `chance` how sure the recogniser was."""
     breadth = writing.shape[1] / writing.shape[0]
     # One digit may have a straight stroke of its own, though seldom across its middle.
-    edge = len(writing) // 4 * (breadth < 1.25 and is_plain)
+    edge = len(writing) // 4 * (breadth < 1.25 and chance > _PLAIN)
     return (
         _is_struck(writing[edge : len(writing) - edge])
         or (text not in ("1", "-") and breadth > 0.75 and _is_slashed(writing))
+        or (len(text) == 1 and text != "1" and _sticks_out(writing > 0.35))
         or _has_two_lines(writing)
         or bool(writing.mean() > _BLOT and breadth > 0.6)
-        or _loops(writing > 0.5) > sum(_MOST_LOOPS.get(character, 2) for character in text)
+        or _is_overwritten(writing, text.replace(" ", ""), chance)
     )
+
+
+def _is_overwritten(writing: Darkness, text: str, chance: float) -> bool:
+    """Two characters on one spot have more ink and more loops than one, and are read less surely.
+    No sign is enough alone. Characters that stand apart are weighed one by one."""
+    starts = np.flatnonzero(np.diff((writing > 0.35).any(0).astype(int), prepend=0) > 0)
+    pieces = np.split(writing, starts, axis=1)[1:]
+    pairs = list(zip(pieces, text, strict=True)) if len(pieces) == len(text) else [(writing, text)]
+    ink = max(piece.sum() / max(len(own) - 1, 1) for piece, own in pairs) / len(writing) ** 2
+    is_looped = any(
+        _loops(piece > 0.6) > sum(_MOST_LOOPS.get(character, 2) for character in own)
+        for piece, own in pairs
+    )
+    doubt = np.log10(max(1 - chance, 1e-4))
+    return bool(ink + _PER_LOOP * is_looped + _PER_TENFOLD_DOUBT * doubt > _OVERWRITTEN)
+
+
+def _sticks_out(ink: Mask) -> bool:
+    """Whether a thin stroke does on both sides of a lone digit, too short for `_is_struck`."""
+    ink = ink[:, ink.any(0)]
+    sides = (np.flatnonzero(side.any(1)) / len(ink) for side in (ink[:, :3], ink[:, -3:]))
+    return all(rows[0] > 0.15 and rows[-1] < 0.85 and len(rows) < 0.3 * len(ink) for rows in sides)
 
 
 def _is_struck(writing: Darkness) -> bool:
