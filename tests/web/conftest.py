@@ -19,7 +19,10 @@ FLAGS = [
 
 @pytest.fixture(scope="module")
 def browser():
-    """Chromium, or the Firefox whose path is in EXGEN_FIREFOX."""
+    """Chromium, or the Firefox whose path is in EXGEN_FIREFOX.
+
+    Leave its pages and contexts to end with it: closing one that is navigating can wait for ever.
+    """
     firefox, chromium = os.environ.get("EXGEN_FIREFOX"), shutil.which("chromium")
     if not (firefox or chromium):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")

@@ -14,12 +14,11 @@ import exgen
 def page(browser):
     """On a phone. A script error, a blocked resource or an outside request fails the test."""
     faults, hosts = [], set()
-    with browser.new_context(viewport=PHONE) as context:
-        page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
-        yield page
+    page = browser.new_context(viewport=PHONE).new_page()
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
+    page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
+    yield page
     assert not faults and hosts == {"127.0.0.1"}
 
 
@@ -88,13 +87,13 @@ def test_an_assessed_submission_through_a_crash(page, key, tmp_path):
 
 
 def test_without_javascript(browser, key, tmp_path):
-    with server(tmp_path) as (address, _), browser.new_context(java_script_enabled=False) as plain:
-        sign_in(page := plain.new_page(), address, key.sheets[0])
+    with server(tmp_path) as (address, _):
+        sign_in(page := browser.new_page(java_script_enabled=False), address, key.sheets[0])
         page.get_by_role("textbox", name="(a) P₁", exact=True).fill("2sqrt5")
         page.keyboard.press("Enter")
         expect(page.get_by_text("Draft saved.")).to_be_visible()
         expect(page.get_by_text("2√5 ≈ 4.47")).to_be_visible()
-        other = plain.new_page()
+        other = browser.new_page(java_script_enabled=False)
         other.goto(address)
         other.locator('[name="Q1.distances.1"]').fill("newer")
         other.get_by_role("button", name="Save draft").click()

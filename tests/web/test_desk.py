@@ -265,7 +265,8 @@ def test_the_keyboard_alone_clears_every_queue(folder, browser):
     scan(folder, 0, MISREAD | {"Q2.answer": INK})
     scan(folder, 1, RIGHT | {"Q1.distances.5": "18"})
     scan(folder, 9, {}, fault="No code could be read.")
-    with server(folder, command="desk") as (address, _), browser.new_page(viewport=PHONE) as page:
+    with server(folder, command="desk") as (address, _):
+        page = browser.new_page(viewport=PHONE)
         keys, focused = page.keyboard, page.locator(":focus")
 
         def go_on(heading):
@@ -298,7 +299,8 @@ def test_the_keyboard_alone_clears_every_queue(folder, browser):
 def test_a_written_answer_is_typed_and_saved_on_the_site(tmp_path, browser):
     quiz = {"mode": "assessed", "problems": [WHY]}
     [sheet] = exgen.build(quiz, tmp_path, variants=1, formats="md").key.sheets
-    with server(tmp_path) as (address, _), browser.new_page(viewport=PHONE) as page:
+    with server(tmp_path) as (address, _):
+        page = browser.new_page(viewport=PHONE)
         sign_in(page, address, sheet)
         page.locator("textarea").press_sequentially("a <b>\nc")
         expect(page.locator("#saved")).to_contain_text("Draft saved")

@@ -18,8 +18,7 @@ def address():
 
 @pytest.fixture(scope="module")
 def tab(browser):
-    with browser.new_context(viewport=PHONE) as context:
-        yield context.new_page()
+    return browser.new_context(viewport=PHONE).new_page()
 
 
 @pytest.fixture

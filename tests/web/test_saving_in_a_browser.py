@@ -48,7 +48,6 @@ class Quiz:
         self.address = f"http://127.0.0.1:{server.port}/"
 
     def device(self, *, signed_in=True):
-        # It ends with the browser: closing one whose page is just navigating can wait for ever.
         context = self.browser.new_context(viewport=PHONE)
         context.on("weberror", lambda error: self.errors.append(error.error))
         context.clock.install(time=0)

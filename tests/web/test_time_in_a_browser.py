@@ -28,7 +28,7 @@ def test_the_last_keystroke_counts_and_late_work_waits_for_an_extension(browser,
         server = make_server("127.0.0.1", 0, site.app, threaded=True)
         threading.Thread(target=server.serve_forever, args=(0.02,)).start()
         stack.callback(server.shutdown)
-        page = stack.enter_context(browser.new_context(viewport=PHONE)).new_page()
+        page = browser.new_context(viewport=PHONE).new_page()
         page.clock.install(time=0)
         page.clock.pause_at(3600)
         page.goto(f"http://127.0.0.1:{server.port}/")
