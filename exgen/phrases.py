@@ -1,5 +1,6 @@
 """Small pieces of the English that commands and their errors are written in."""
 
+import shutil
 from collections.abc import Sequence
 
 
@@ -10,6 +11,10 @@ def count_of(number: int, noun: str) -> str:
 def first_few(names: Sequence[object], most: int = 10) -> str:
     more = f" and {len(names) - most:,} more" * (len(names) > most)
     return ", ".join(map(str, names[:most])) + more
+
+
+def text_width() -> int:
+    return min(100, shutil.get_terminal_size((100, 24)).columns)
 
 
 def for_terminal(line: str) -> str:

@@ -1,7 +1,4 @@
-"""The `exgen` command. Each module defines one `command`.
-
-`--help` imports them all, and is five times as quick because each imports its work late.
-"""
+"""The `exgen` command. Each one imports its work late, so that it loads no other's."""
 
 import atexit
 import errno
@@ -12,36 +9,14 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from typing import Any
 
 import click
 
+from exgen.cli import authoring, issuing, lti, marking, serving, working
+from exgen.cli.output import tell
 from exgen.errors import InputError, InputWarning
-from exgen.phrases import for_terminal
 
-COMMANDS = (
-    "demo",
-    "list",
-    "new",
-    "lint",
-    "schema",
-    "preview",
-    "solve",
-    "check",
-    "build",
-    "scan",
-    "grade",
-    "desk",
-    "export",
-    "gradebook",
-    "practice",
-    "serve",
-    "extend",
-    "release",
-    "lti",
-    "term",
-)
 _INTERRUPTED = 130
 
 
@@ -60,7 +35,7 @@ def _notices() -> Iterator[None]:
             show_others(message, category, *place, **more)
         elif (text := str(message)) not in said:
             said.add(text)
-            click.echo(for_terminal(text), err=True)
+            tell(text, err=True)
 
     with warnings.catch_warnings(action="always", category=InputWarning):
         warnings.showwarning = show
@@ -69,10 +44,7 @@ def _notices() -> Iterator[None]:
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> Any:
-        return [*COMMANDS]
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+        return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -95,7 +67,19 @@ class _Commands(click.Group):
             ) from None
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+_IN_ORDER_OF_USE = [
+    *(issuing.demo, authoring.list_bank, authoring.new, authoring.lint, authoring.schema),
+    *(authoring.preview, working.solve, working.check, issuing.build, marking.scan, marking.grade),
+    *(marking.desk, issuing.export, marking.gradebook, working.practice, serving.serve),
+    *(serving.extend, serving.release, lti.lti, marking.term),
+]
+
+
+@click.group(
+    cls=_Commands,
+    commands=_IN_ORDER_OF_USE,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="exgen-knn")
 def main() -> None:
     """Make and mark exercises on nearest-neighbour learning. Start with `exgen demo`."""

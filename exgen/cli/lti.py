@@ -3,9 +3,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from exgen.cli._shared import PATH
+from exgen.cli.options import PATH
+from exgen.cli.output import tell
 from exgen.errors import InputError
-from exgen.phrases import count_of, for_terminal
+from exgen.phrases import count_of
 
 if TYPE_CHECKING:
     from exgen.lms.lti.standing import LmsStanding
@@ -14,8 +15,8 @@ if TYPE_CHECKING:
 folder_argument = click.argument("folder", type=PATH)
 
 
-@click.group("lti")
-def command() -> None:
+@click.group()
+def lti() -> None:
     """Run quizzes inside an LMS, and send marks to its gradebook.
 
     FOLDER keeps the site's key and its list of LMSs.
@@ -30,11 +31,11 @@ def _tool(folder: Path) -> "Tool":
 
 
 def _describe(tool: "Tool") -> None:
-    click.echo(f"Code for instructors: {tool.code}")
-    click.echo("For an LMS that is set up by hand:")
-    click.echo(f"  Login:                             {tool.address('login')}")
-    click.echo(f"  Launch, redirect and deep linking: {tool.address('launch')}")
-    click.echo(f"  Public keys:                       {tool.address('keys')}")
+    tell(f"Code for instructors: {tool.code}")
+    tell("For an LMS that is set up by hand:")
+    tell(f"  Login:                             {tool.address('login')}")
+    tell(f"  Launch, redirect and deep linking: {tool.address('launch')}")
+    tell(f"  Public keys:                       {tool.address('keys')}")
 
 
 def _report(standing: "LmsStanding", indent: str) -> None:
@@ -42,11 +43,10 @@ def _report(standing: "LmsStanding", indent: str) -> None:
     counts = (
         f"{count_of(students, 'student')}; {count_of(stored, 'mark')} stored, {waiting} waiting."
     )
-    for line in (counts, *remarks):
-        click.echo(for_terminal(indent + line))
+    tell(*(indent + line for line in (counts, *remarks)))
 
 
-@command.command()
+@lti.command()
 @folder_argument
 @click.option("--url", required=True, help="The site's public address: https://quiz.example.edu.")
 @click.option("--new-code", is_flag=True, help="Replace the code; instructors are asked again.")
@@ -56,10 +56,10 @@ def init(folder: Path, url: str, new_code: bool) -> None:
 
     set_up(folder, url, new_code=new_code)
     _describe(_tool(folder))
-    click.echo(f"Next: exgen lti admit {folder} https://YOUR-LMS")
+    tell(f"Next: exgen lti admit {folder} https://YOUR-LMS")
 
 
-@command.command()
+@lti.command()
 @folder_argument
 @click.argument("addresses", metavar="LMS_URL...", nargs=-1, required=True)
 def admit(folder: Path, addresses: tuple[str, ...]) -> None:
@@ -67,11 +67,11 @@ def admit(folder: Path, addresses: tuple[str, ...]) -> None:
     from exgen.lms.lti.tool import INVITATION_DAYS
 
     address = _tool(folder).admit(addresses)
-    click.echo(f"Give this to the LMS's administrator. It works once, for {INVITATION_DAYS} days.")
-    click.echo(address)
+    tell(f"Give this to the LMS's administrator. It works once, for {INVITATION_DAYS} days.")
+    tell(address)
 
 
-@command.command()
+@lti.command()
 @folder_argument
 @click.option("--issuer", required=True, help="Also called the platform ID.")
 @click.option("--client-id", required=True)
@@ -88,10 +88,10 @@ def add(folder: Path, **details: Any) -> None:
     from exgen.records.lti_store import Platform
 
     _tool(folder).add(Platform(**details))
-    click.echo(f"Registered {details['issuer']}.")
+    tell(f"Registered {details['issuer']}.")
 
 
-@command.command()
+@lti.command()
 @folder_argument
 @click.argument("number", type=int)
 def remove(folder: Path, number: int) -> None:
@@ -100,10 +100,10 @@ def remove(folder: Path, number: int) -> None:
     if not (platform := store.platforms().get(number)):
         raise InputError(f"no LMS has the number {number}", "see `exgen lti status`", folder)
     store.remove_platform(number)
-    click.echo(for_terminal(f"Removed {platform.issuer}."))
+    tell(f"Removed {platform.issuer}.")
 
 
-@command.command()
+@lti.command()
 @folder_argument
 def status(folder: Path) -> None:
     """Show the instructors' code, each LMS, and any unsent marks."""
@@ -111,20 +111,19 @@ def status(folder: Path) -> None:
 
     _describe(tool := _tool(folder))
     if not (platforms := tool.store.platforms()):
-        click.echo("No LMS is registered yet.")
+        tell("No LMS is registered yet.")
     for number, platform in platforms.items():
-        click.echo(for_terminal(f"{number}. {platform.issuer} (client {platform.client_id})"))
+        tell(f"{number}. {platform.issuer} (client {platform.client_id})")
         for item, description in tool.store.picks(number):
-            click.echo(for_terminal(f"  {description}"))
+            tell(f"  {description}")
             if item.startswith(QUIZ):
                 _report(standing_of(tool.store, item.removeprefix(QUIZ)), "    ")
 
 
-@command.command()
+@lti.command()
 @folder_argument
 @click.argument("builds", metavar="DIR...", type=PATH, nargs=-1, required=True)
-@click.option("--again", is_flag=True, help="Also send the marks that the LMS has already.")
-def send(folder: Path, builds: tuple[Path, ...], again: bool) -> None:
+def send(folder: Path, builds: tuple[Path, ...]) -> None:
     """Send released marks now. A running site does so by itself."""
     from exgen.lms.lti.scores import send_marks
     from exgen.lms.lti.standing import standing_of
@@ -135,14 +134,14 @@ def send(folder: Path, builds: tuple[Path, ...], again: bool) -> None:
     for build in builds:
         identity = load_key(build).identity
         with opened(store_path(build)) as site:
-            send_marks(tool, identity, site, at_once=True, again=again)
-            click.echo(f"{build}:")
+            send_marks(tool, identity, site, at_once=True)
+            tell(f"{build}:")
             _report(standing := standing_of(tool.store, identity, site.released_scores()), "  ")
             waiting += standing.waiting
     raise SystemExit(int(waiting > 0))
 
 
-@command.command()
+@lti.command()
 @folder_argument
 @click.argument("build", metavar="DIR", type=PATH)
 @click.argument("held", metavar="ID")
@@ -156,4 +155,4 @@ def rematch(folder: Path, build: Path, held: str, to: str | None, answers: str |
 
     rematch(_tool(folder).store, build, held, to, answers)
     own = f"the sheet of {to}" if to else "a sheet of its own"
-    click.echo(for_terminal(f"The account is signed out. Its next click opens {own}."))
+    tell(f"The account is signed out. Its next click opens {own}.")

@@ -10,6 +10,7 @@ from exgen.files import write_whole
 from exgen.marking import Marks, mark
 from exgen.marking.verdicts import VERDICT_NAMES
 from exgen.messages import Language, text
+from exgen.phrases import text_width
 from exgen.practice.boxes import box_labels, how_to_answer, preview
 from exgen.practice.coaching import (
     COMPARE,
@@ -78,15 +79,15 @@ def _box_order(grid: Grid, language: Language) -> list[Block]:
 class Lesson:
     """One question, worked part by part."""
 
-    def __init__(self, variant: Variant, width: int) -> None:
-        self._variant, self._language, self._width = variant, variant.language, width
+    def __init__(self, variant: Variant) -> None:
+        self._variant, self._language = variant, variant.language
         self._answers: dict[str, str] = {}
         self._made: list[str] = []
         self.saw_answers = False
 
     def run(self, title: str) -> AttemptResult:
         question = question_text(self._variant)
-        click.secho(f"\n{title}\n{'═' * min(len(title), self._width)}", bold=True)
+        click.secho(f"\n{title}\n{'═' * min(len(title), text_width())}", bold=True)
         self._show((*question.body, Paragraph(self._language.plain(_HELP))))
         try:
             for part, asked in zip(self._variant.setup.parts, question.parts, strict=True):
@@ -109,7 +110,7 @@ class Lesson:
         return mark(self._variant, self._answers)
 
     def _show(self, blocks: Iterable[Block]) -> None:
-        click.echo(f"\n{text_blocks(blocks, self._width, self._language)}\n")
+        click.echo(f"\n{text_blocks(blocks, text_width(), self._language)}\n")
 
     def _work_on(self, part: Part, asked: PartText) -> None:
         note = how_to_answer(self._variant, part)
@@ -207,9 +208,9 @@ class Lesson:
         return [box for box, c in cells.items() if c.verdict not in ("correct", "follow_through")]
 
 
-def check_sheet(variants: Sequence[Variant], width: int, first: int = 1) -> None:
+def check_sheet(variants: Sequence[Variant], first: int) -> None:
     for number, variant in enumerate(variants, first):
-        lesson = Lesson(variant, width)
+        lesson = Lesson(variant)
         title = variant.language.plain(text("Question %(number)s", number=number))
         lesson.run(title if variants[1:] or first > 1 else variant.problem.title)
         onward = "next question" if variant is not variants[-1] else "finish"
@@ -220,8 +221,8 @@ def check_sheet(variants: Sequence[Variant], width: int, first: int = 1) -> None
 class Course:
     """Problem after problem from a library, with progress kept in a file."""
 
-    def __init__(self, library: Library, progress_file: Path, width: int) -> None:
-        self._library, self._file, self._width = library, progress_file, width
+    def __init__(self, library: Library, progress_file: Path) -> None:
+        self._library, self._file = library, progress_file
         self._language, self._targets = library.language, Targets(library)
         kept = progress_file.read_text("ascii", "ignore") if progress_file.is_file() else ""
         self._progress = Progress(kept)
@@ -248,7 +249,7 @@ class Course:
             pick = self._targets.next_of(pool, self._progress)
         while True:
             exercise = pick.exercise
-            lesson = Lesson(variant := exercise.variant(pick.seed), self._width)
+            lesson = Lesson(variant := exercise.variant(pick.seed))
             title = text(
                 "%(title)s (%(name)s, seed %(seed)s)",
                 title=exercise.title,

@@ -99,7 +99,7 @@ def test_an_interrupted_job_does_not_exit_as_done(monkeypatch):
     def interrupted(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("exgen.api.solve", interrupted)
+    monkeypatch.setattr("exgen.solve", interrupted)
     assert run("solve", "distance").exit_code == 130
 
 

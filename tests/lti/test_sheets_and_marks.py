@@ -123,8 +123,6 @@ def test_only_released_marks_are_sent_and_a_regrade_follows(campus):
     campus.send()
     assert (lms.gradebook, len(lms.posts)) == ({"grace": 20, "edsger": 20}, 3)
 
-    campus.command("send", campus.build, "--again")
-    assert len(lms.posts) == 5
     exgen.release(campus.build, "withdraw")
     campus.send()
     assert lms.gradebook == {}

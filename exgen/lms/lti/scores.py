@@ -31,17 +31,16 @@ def send_marks(
     site: Store,
     *,
     at_once: bool = False,
-    again: bool = False,
     goes_on: Callable[[], bool] = lambda: True,
 ) -> None:
-    """`at_once` does not wait for a failed mark's next try. `again` also repeats stored ones."""
+    """`at_once` does not wait for a failed mark's next try."""
 
     def due() -> list[LmsGrade]:
         released = site.released_scores()
         return sorted(
             cell
             for cell in (stored.wanting(released) for stored in tool.store.grades(build))
-            if (again and cell.wanted) or (cell.is_waiting and (at_once or cell.retry <= time()))
+            if cell.is_waiting and (at_once or cell.retry <= time())
         )
 
     if not due():

@@ -1,50 +1,32 @@
-"""Options and output that several commands share."""
+"""What commands print while they work, and when they are done."""
 
 import json
-import shutil
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from time import monotonic
 from typing import Any
 
 import click
 
-from exgen.files import code_page
 from exgen.parallel import Runner, all_cores
-
-PATH = click.Path(path_type=Path)
-json_option = click.option(
-    "--json", "as_json", is_flag=True, help="Print one JSON object per line."
-)
-seed_option = click.option("--seed", type=int, default=1, show_default=True, help="Which variant.")
-secret_seed_option = click.option(
-    "--seed", type=int, help="Makes the draw repeatable. Default: a secret one, kept in the key."
-)
-language_option = click.option(
-    "--language", metavar="CODE", help="What students read, such as de or es. Default: the spec's."
-)
-repeats_option = click.option(
-    "--repeats", is_flag=True, help="Allow shared variants if too few exist."
-)
-model_option = click.option(
-    "--model",
-    metavar="FOLDER",
-    type=PATH,
-    help="The recogniser's files. Default: downloaded from its makers, once.",
-)
-encoding_option = click.option(
-    "--encoding",
-    metavar="NAME",
-    expose_value=False,
-    callback=lambda context, _, name: context.with_resource(code_page(name)),
-    help="The code page of files that are not UTF-8, such as cp1250. Default: a guess.",
-)
+from exgen.phrases import for_terminal
 
 _MOST_LISTED = 10
 _QUIET_SECONDS = 0.5
 _REDRAW_SECONDS = 0.1
+
+
+def tell(*lines: str, err: bool = False) -> None:
+    for line in lines:
+        click.echo(for_terminal(line), err=err)
+
+
+def announce(address: str, description: str) -> None:
+    # So that a service manager's stop closes the files and workers, as Ctrl+C does.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    tell(*f"Serving {description}.".split("\n"), f"Open {address} (Ctrl+C stops it)")
 
 
 def echo_json(value: Any) -> None:
@@ -57,10 +39,6 @@ def listed(lines: Sequence[str]) -> Iterator[str]:
         yield f"  {line[:500]}"
     if len(lines) > _MOST_LISTED:
         yield f"  and {len(lines) - _MOST_LISTED:,} more"
-
-
-def text_width() -> int:
-    return min(100, shutil.get_terminal_size((100, 24)).columns)
 
 
 @contextmanager
