@@ -23,12 +23,12 @@ _UNLIKELY, _BEAM = 1e-4, 8
 _LOOK_ALIKES = {
     "0": "OoDQ〇",
     "1": "lIi|!()\\丨丿",
-    "2": "Zza",
+    "2": "Zza∂又ス",
     "3": "",
-    "4": "Hy",
+    "4": "Hy工",
     "5": "Ss",
     "6": "bG",
-    "7": "T>",
+    "7": "T>フ",
     "8": "B&",
     "9": "qg",
     ".": ",，、·．。'",
@@ -40,6 +40,8 @@ _LOOK_ALIKES = {
 }
 _LETTERS = "ACEFHJKMNPRTUVWXY"
 """Those that a list may hold. The rest are too like digits, unless its answer has them."""
+_BEFORE_A_ROW = "PX"
+"""The only ones in a list of rows' numbers, so that an H there is read as a 4."""
 _NO_FRACTION = re.compile(r"(?<![^-.=√ ])/|/(?![^-. ])|/(?=\d*\.\d)|(?<=\.\d)/|(?<=\.\d\d)/")
 
 
@@ -105,7 +107,8 @@ class Recogniser:
     ) -> tuple[list[str], NDArray[np.float32]]:
         """Each frame's chances for the alphabet alone, with look-alikes taken together."""
         groups = {"": ["", " "]} if alphabet.is_number else {"": [""], " ": [" "]}
-        letters = {c.lower(): c for c in _LETTERS * (not alphabet.is_number) + alphabet.letters}
+        usual = _LETTERS if alphabet.letters or alphabet.may_hold_names else _BEFORE_A_ROW
+        letters = {c.lower(): c for c in usual * (not alphabet.is_number) + alphabet.letters}
         groups |= {c: list({c.lower(), c.upper()}) for c in letters.values()}
         taken = {character for group in groups.values() for character in group}
         groups |= {c: [c, *set(alike) - taken] for c, alike in _LOOK_ALIKES.items()}
