@@ -252,6 +252,13 @@ def test_the_site_holds_the_mark_back(make_class):
     assert (status.released, status.withheld) == (0, ("0012345",))
 
 
+def test_large_numbers_to_few_significant_figures_are_found(tmp_path):
+    steps = {"a": "x * 7", "b": "y * 9", "c": "z * 3", "d": "x * y"}
+    spec = {"kind": "formula", "variables": {name: {"min": 200, "max": 9000} for name in "xyz"}}
+    key = issued(spec | {"steps": steps, "ask": list(steps), "significant_figures": 3}, 20, seed=1)
+    assert names(graded(key, {0: row(keys_of(key)[1])}, tmp_path), 0, 1)
+
+
 @pytest.mark.parametrize(("most", "is_queried"), [(0.05, False), (20, True)])
 def test_near_misses_that_are_another_sheets_answers_may_be_one_slip(most, is_queried, tmp_path):
     steps = {"a": "x + 0.11", "b": "x + 0.27", "c": "x + 0.42"}

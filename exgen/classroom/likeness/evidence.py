@@ -84,7 +84,7 @@ class Comparison:
         keys, slips = self._sources.keys, self._sources.slips
         problem, theirs = partner.problem, partner.trace
         there, in_slips, borrowed, own, changed = 0.0, 0.0, 0, 0, 0
-        shared, unexplained = set(), {}
+        shared, unexplained = set[str](), dict[str, Answer]()
         for box, answer in self._answers.items():
             is_right = answer.if_own != 0 and box not in self.question.trace.slips
             is_key = answer.fits(theirs.key.get(box))

@@ -27,6 +27,8 @@ _FEWEST_UNEXPLAINED = 3
 _MISTAKE = 1 / 5
 """The chance of making a given named mistake."""
 _USUAL_REACH = 0.01
+_HALF = 0.55
+"""Of the last place, with room for rounding in the working."""
 _MOST_PLACES = 6
 _MOST_ITEMS = 100
 
@@ -122,7 +124,7 @@ def _answers(variant: Variant, marks: Marks, trace: Trace) -> Iterator[tuple[str
     for box, cell in read.items():
         part, value, reach = parts[cell.part], values[box], 0.0
         if isinstance(value, float) and part.answer.is_number:
-            reach = max(1.1 * float(part.rule.half_unit(cell.value)), rounding)
+            reach = max(_HALF * 0.1 ** part.rule.places(cell.value), rounding)
         follows = cell.verdict == "follow_through" or UNEARNED in cell.said
         if cell.verdict == "wrong" and not follows:
             yield box, Answer(value, reach, 0, _as_slip(value, trace.key.get(box), reach))
@@ -146,7 +148,7 @@ def _rounding(values: Sequence[Value]) -> float:
     """How far these numbers may have moved, going by the most places that any of them has."""
     numbers = [value for value in values if isinstance(value, float)]
     enough = (p for p in range(1, _MOST_PLACES) if all(round(n, p) == n for n in numbers))
-    return 0.55 * 0.1 ** next(enough, _MOST_PLACES)
+    return _HALF * 0.1 ** next(enough, _MOST_PLACES)
 
 
 def _uses_data(plan: Plan, name: str, answered: frozenset[str]) -> bool:
