@@ -11,8 +11,9 @@ from exgen.errors import suggest
 from exgen.exact import Fraction, Rational
 from exgen.method import MAX_COLUMNS, MAX_ROWS, Model, Text, Unusable, to_rational
 from exgen.method.model import Rectangular, as_word, to_json_number
-from exgen.toolkit.bits import to_bit
-from exgen.toolkit.tables import HasFeatures, LabelledData, TableData, require_length, rows_of
+from exgen.reading.data_tables import as_bit
+from exgen.toolkit.checks import require_different, require_length
+from exgen.toolkit.tables import HasFeatures, LabelledData, TableData, rows_of
 
 Value: TypeAlias = Rational | str | None
 """None is a missing value."""
@@ -23,6 +24,16 @@ Levels = Annotated[tuple[Text, ...], Field(min_length=2, max_length=100)]
 
 def is_gap(written: object) -> bool:
     return written is None or (type(written) is str and written.strip() in ("", "?", "null"))
+
+
+def to_bit(value: object) -> int:
+    if (bit := as_bit(written := str(value).strip())) is not None:
+        return bit
+    cause = ("an empty value" if value is None else f"`{written[:40]}`") + " is not a bit"
+    said = text(
+        "“%(typed)s” is not a bit. Write 1 for present and 0 for absent.", typed=written[:40]
+    )
+    raise Unusable(cause, "write 1 or yes for present, and 0 or no for absent", said=said)
 
 
 class Attribute(Model):
@@ -37,26 +48,14 @@ class Attribute(Model):
     @model_validator(mode="after")
     def _levels_fit(self) -> Self:
         if self.type == "ordinal" and not self.levels:
-            raise Unusable(
-                "an ordinal feature has no `levels`",
-                "list them from lowest to highest",
-                said=text("List the levels of an ordinal feature, from lowest to highest."),
-            )
+            cause = "an ordinal feature has no `levels`"
+            said = text("List the levels of an ordinal feature, from lowest to highest.")
+            raise Unusable(cause, "list them from lowest to highest", said=said)
         if self.levels and self.type not in ("ordinal", "nominal"):
             cause = f"a feature of type {self.type} has no levels"
-            raise Unusable(
-                cause,
-                "remove them, or make it ordinal",
-                ("levels",),
-                said=text("Only ordinal and nominal features have levels."),
-            )
-        if self.levels and len({level.casefold() for level in self.levels}) < len(self.levels):
-            raise Unusable(
-                "a level is listed twice",
-                "remove one",
-                ("levels",),
-                said=text("A value is listed twice."),
-            )
+            said = text("Only ordinal and nominal features have levels.")
+            raise Unusable(cause, "remove them, or make it ordinal", ("levels",), said=said)
+        require_different([level.casefold() for level in self.levels or ()], "a level", "levels")
         return self
 
     def read(self, written: object, seen: dict[str, str]) -> Value:
@@ -71,11 +70,9 @@ class Attribute(Model):
         if isinstance(written, (list, tuple, dict)) or len(name) > 200:
             raise Unusable("expected one short name", "write it as text, in quotes if need be")
         if self.levels and name.casefold() not in seen:
-            raise Unusable(
-                f"`{name}` is not one of the levels",
-                suggest(name, self.levels),
-                said=text("“%(typed)s” is not one of its feature’s levels.", typed=name),
-            )
+            said = text("“%(typed)s” is not one of its feature’s levels.", typed=name)
+            cause = f"`{name}` is not one of the levels"
+            raise Unusable(cause, suggest(name, self.levels), said=said)
         return seen.setdefault(name.casefold(), name)
 
 
@@ -95,23 +92,19 @@ def read_cells(
 
     def cell(row: int, column: int) -> Value:
         try:
-            value: Value = features[column].read(rows[row][column], spellings[column])
+            return features[column].read(rows[row][column], spellings[column])
         except Unusable as fault:
-            raise Unusable(fault.cause, fault.remedy, (row, column), said=fault.said) from None
-        return value
+            raise fault.moved(row, column) from None
 
     for index, row in enumerate(rows):
         if len(row) != len(features):
             cause = f"row {index + 1} has {len(row)} values for {len(features)} features"
+            said = text(
+                "Row %(row)s needs one value for each feature. Write ? for one that is missing.",
+                row=index + 1,
+            )
             raise Unusable(
-                cause,
-                "give one per feature, with `null` if missing",
-                (index,),
-                said=text(
-                    "Row %(row)s needs one value for each feature. Write ? for one that is "
-                    "missing.",
-                    row=index + 1,
-                ),
+                cause, "give one per feature, with `null` if missing", (index,), said=said
             )
     return tuple(tuple(cell(i, j) for j in range(len(features))) for i in range(len(rows)))
 
@@ -207,12 +200,9 @@ class MixedTable(TableData):
             try:
                 read = read_cells(types, points)
             except Unusable as fault:
-                at = (
-                    ("query", *fault.at[1:])
-                    if fault.at[0] == len(self.rows)
-                    else ("rows", *fault.at)
-                )
-                raise Unusable(fault.cause, fault.remedy, at, said=fault.said) from None
+                row, *column = fault.at
+                point_at = ("query",) if row == len(self.rows) else ("rows", row)
+                raise fault.moved(*point_at, *column) from None
             if any(own.type != "numeric" for own in types):
                 self._settle("types", types)
         self._settle("rows", tuple(read[: len(self.rows)]))

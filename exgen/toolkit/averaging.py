@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from exgen.document import Block, Equation, Inline, say, text
 from exgen.exact import NONE, Number, Special, divide, total
-from exgen.method import NUMBER, Show, Vector, step
+from exgen.method import NUMBER, Show, Vector, frac, step
 from exgen.toolkit.bounds import among
 from exgen.toolkit.linear import dot, median
 from exgen.toolkit.neighbours import (
@@ -59,13 +59,11 @@ def _explain(
         return
     values = _values(data, neighbours)
     if is_weighted(data, settings):
-        pairs = zip(weights, values, strict=True)
-        top = show.sum(rf"{show(weight)} \times {show.term(value)}" for weight, value in pairs)
-        bottom = show.sum(map(show, weights))
+        top, bottom = show.dot(weights, values), show.sum(map(show, weights))
     else:
         top, bottom = show.sum(map(show.term, values)), str(len(values))
-    sums = rf"\frac{{{show(dot(weights, values))}}}{{{show(total(weights))}}}"
-    yield Equation(show.chain(r"\hat{y}", rf"\frac{{{top}}}{{{bottom}}}", sums, value=prediction))
+    sums = frac(show(dot(weights, values)), show(total(weights)))
+    yield Equation(show.chain(r"\hat{y}", frac(top, bottom), sums, value=prediction))
 
 
 def _several(data: HasRows, settings: WeightSettings, least: int = 2) -> bool:

@@ -35,8 +35,13 @@ def centred(values: Sequence[Number]) -> Vector:
     return tuple([value - centre for value in values])
 
 
+def squares_about(values: Sequence[Number], centre: Number) -> Number:
+    deviations = [value - centre for value in values]
+    return dot(deviations, deviations)
+
+
 def squares_by_shortcut(values: Sequence[Number], centre: Number) -> Number:
-    """The sum of squared deviations from the mean `centre`, worked as Σx² − n x̄²."""
+    """The same about the mean `centre`, worked as Σx² − n x̄²."""
     return dot(values, values) - len(values) * centre * centre
 
 

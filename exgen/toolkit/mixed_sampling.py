@@ -1,15 +1,27 @@
 """Drawing tables with words and gaps. A word is drawn as its place among its feature's levels."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field, field_validator, model_validator
 
 from exgen.method import Draw, Text, Unusable
 from exgen.method.model import as_word
-from exgen.toolkit.attributes import Attribute, Levels, sample_attributes
-from exgen.toolkit.metrics import MetricSettings
-from exgen.toolkit.sampling import ClassShape, Feature, TargetShape, VectorShape, listed_features
+from exgen.toolkit.attributes import Attribute, Levels, MixedTable, sample_attributes
+from exgen.toolkit.metrics import MetricSettings, squared
+from exgen.toolkit.sampling import (
+    ClassShape,
+    Feature,
+    TargetShape,
+    VectorShape,
+    draw_classes,
+    draw_targets,
+    listed_features,
+    whole_distance_from,
+)
+
+_Table = TypeVar("_Table", bound=MixedTable)
 
 
 class MixedFeature(Feature):
@@ -59,22 +71,46 @@ class MixedTargetShape(MixedColumns, TargetShape):
     pass
 
 
-_Shape = TypeVar("_Shape", bound=MixedColumns)
+def draw_queried(stream: Draw, shape: Any, settings: MetricSettings) -> dict[str, Any]:
+    """Rows with targets, if the shape has a `target`, or else with classes; and a query.
+    It steers towards the cases `exact_match` and `whole_distances`."""
+    has_target = getattr(shape, "target", None)
+    fields = (draw_targets if has_target else draw_classes)(stream, shape, settings)
+    if "whole_distances" in stream.cases and settings.metric == "euclidean":
+        allowed = whole_distance_from(fields["query"], shape.columns(settings))
+        if len(allowed) < len(fields["rows"]):
+            raise Unusable("too few points lie at a whole distance", "widen the features")
+        for index, row in enumerate(fields["rows"]):
+            fields["rows"][index] = nearest = min(allowed, key=partial(squared, row))
+            allowed.remove(nearest)
+    if "exact_match" in stream.cases:
+        fields["query"] = stream.choice(fields["rows"])
+    return fields
 
 
-def draw_in_words(
+def leave_gaps(stream: Draw, rows: Sequence[Sequence[Any]], count: int) -> list[list[Any]]:
+    gappy, width = list(map(list, rows)), len(rows[0])
+    if 2 * count > len(rows) * width:
+        raise Unusable("over half of the values would be missing", "lower `missing`")
+    for place in stream.sample(range(len(rows) * width), count):
+        gappy[place // width][place % width] = None
+    return gappy
+
+
+def draw_mixed(
+    model: type[_Table],
     stream: Draw,
-    shape: _Shape,
+    shape: MixedColumns,
     settings: MetricSettings,
-    draw_numbers: Callable[[_Shape], dict[str, Any]],
-) -> dict[str, Any]:
-    """The fields of a `MixedTable`, from those that `draw_numbers` gives."""
+    draw_numbers: Callable[[Draw, Any, Any], dict[str, Any]] = draw_queried,
+) -> _Table:
+    """The `model`, from the fields that `draw_numbers` gives."""
     if settings.takes_gaps and not shape.features and not getattr(shape, "centres", None):
         sample = [{**own, "trend": "any"} for own in sample_attributes(stream.worded)]
         shape = shape.model_copy(
             update={"features": tuple(map(MixedFeature.model_validate, sample))}
         )
-    fields, features = draw_numbers(shape), shape.features or ()
+    fields, features = draw_numbers(stream, shape, settings), shape.features or ()
     if any(own.type != "numeric" or own.levels for own in features):
 
         def worded(point: tuple[Any, ...]) -> list[Any]:
@@ -84,10 +120,5 @@ def draw_in_words(
         fields["rows"] = list(map(worded, fields["rows"]))
         fields |= {"query": worded(fields["query"])} if "query" in fields else {}
     if shape.missing:
-        rows = fields["rows"] = list(map(list, fields["rows"]))
-        count, width = len(rows) * len(rows[0]), len(rows[0])
-        if 2 * shape.missing > count:
-            raise Unusable("over half of the values would be missing", "lower `missing`")
-        for place in stream.sample(range(count), shape.missing):
-            rows[place // width][place % width] = None
-    return fields
+        fields["rows"] = leave_gaps(stream, fields["rows"], shape.missing)
+    return model(**fields)

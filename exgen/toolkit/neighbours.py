@@ -20,7 +20,7 @@ from exgen.document import (
     text,
 )
 from exgen.exact import Number, Real, divide, places_of, plain, power
-from exgen.method import NON_NEGATIVE, Axis, Case, Matrix, Rows, Show, Unusable, Vector, step
+from exgen.method import NON_NEGATIVE, Axis, Case, Matrix, Rows, Show, Unusable, Vector, frac, step
 from exgen.toolkit.metrics import (
     METRIC_STEPS,
     Measure,
@@ -38,6 +38,7 @@ from exgen.toolkit.scaling import is_scaled
 from exgen.toolkit.tables import (
     BY_ROW,
     HasRows,
+    by_columns,
     data_table,
     outcomes,
     query_of,
@@ -45,6 +46,7 @@ from exgen.toolkit.tables import (
     row_list,
     row_name,
     symbols,
+    with_columns,
 )
 
 Neighbours = tuple[int, ...]
@@ -62,6 +64,10 @@ class WeightSettings(RowMetricSettings):
     )
 
     @property
+    def exponent(self) -> int:
+        return {"uniform": 0, "inverse": 1, "inverse_square": 2}[self.weights]
+
+    @property
     def fixed_k(self) -> int | None:
         """How many neighbours there are, if the question settles that."""
         return None
@@ -74,16 +80,10 @@ class WeightedNearestSettings(NearestSettings, WeightSettings):
 
 
 def validate_k(data: HasRows, k: int) -> None:
-    if k > len(data.rows):
-        cause = f"k is {k} but there are only {len(data.rows)} rows"
-        raise Unusable(
-            cause,
-            "lower `k` or add rows",
-            ("settings", "k"),
-            said=text(
-                "k is %(k)s, but there are only %(rows)s training rows.", k=k, rows=len(data.rows)
-            ),
-        )
+    if k > (count := len(data.rows)):
+        cause = f"k is {k} but there are only {count} rows"
+        said = text("k is %(k)s, but there are only %(rows)s training rows.", k=k, rows=count)
+        raise Unusable(cause, "lower `k` or add rows", ("settings", "k"), said=said)
 
 
 def validate_neighbours(data: HasRows, settings: NearestSettings) -> None:
@@ -99,8 +99,7 @@ def training_set(data: HasRows, settings: MetricSettings) -> Iterator[Block]:
 
 
 def neighbour_rule(settings: NearestSettings) -> Inline:
-    rule = k_rule(settings.k, metric_name(settings))
-    return rule, " ", LOWER_ROW_IS_NEARER
+    return k_rule(settings.k, metric_name(settings)), " ", LOWER_ROW_IS_NEARER
 
 
 @step(
@@ -118,12 +117,9 @@ def distances(measure: Measure, scaled_rows: Matrix, scaled_query: Vector) -> Ve
 def _explain_distances(
     show: Show, measure: Measure, scaled_rows: Matrix, scaled_query: Vector, distances: Vector
 ) -> Iterator[Block]:
-    rows = zip(symbols("P", len(distances)), scaled_rows, distances, strict=True)
-    yield Table(
-        (text("Row"), text("Distance to $Q$")),
-        tuple([(name, Math(measure.working(show, row, scaled_query, d))) for name, row, d in rows]),
-        "cl",
-    )
+    cells = measure.workings(show, scaled_rows, scaled_query, distances)
+    header = text("Row"), text("Distance to $Q$")
+    yield by_columns(header, symbols("P", len(distances)), cells, align="cl")
 
 
 @distances.ill_posed("exact_match", "the query is at distance 0 from a row", MATCHES_DECIDE)
@@ -171,15 +167,17 @@ def nearest_found(nearest: Neighbours, is_tied: bool) -> Paragraph:
 
 def ranking_table(show: Show, data: HasRows, distances: Vector, chosen: Neighbours) -> Table:
     """The chosen rows, set off, and the next few."""
-    outcome = outcomes(data)
     listed = ranking(distances)[: len(chosen) + 3]
-    rows = tuple(
-        (str(rank), row_name(row), Math(show(distances[row - 1])))
-        + ((outcome[1][row - 1],) if outcome else ())
-        for rank, row in enumerate(listed, 1)
+    table = by_columns(
+        (text("Rank"), text("Row"), text("Distance")),
+        map(str, range(1, len(listed) + 1)),
+        map(row_name, listed),
+        [Math(show(distances[row - 1])) for row in listed],
+        highlight=range(len(chosen)),
     )
-    header = (text("Rank"), text("Row"), text("Distance"), *(outcome[:1] if outcome else ()))
-    return Table(header, rows, highlight=frozenset(range(len(chosen))))
+    if outcome := outcomes(data):
+        return with_columns(table, outcome[:1], [outcome[1][row - 1] for row in listed])
+    return table
 
 
 def plot_neighbours(
@@ -279,7 +277,6 @@ def _place(place: int) -> Inline:
 
 # By place, not by row: the headings of these boxes must not give the neighbours away.
 BY_PLACE = Axis(lambda data, settings: [_place(n + 1) for n in range(settings.k)])
-EXPONENTS = {"uniform": 0, "inverse": 1, "inverse_square": 2}
 
 
 @step(
@@ -290,7 +287,7 @@ EXPONENTS = {"uniform": 0, "inverse": 1, "inverse_square": 2}
     when=is_weighted,
 )
 def weights(settings: WeightSettings, distances: Vector, neighbours: Neighbours) -> Vector:
-    return inverse_weights(distances, neighbours, EXPONENTS[settings.weights])
+    return inverse_weights(distances, neighbours, settings.exponent)
 
 
 def weight_working(
@@ -306,31 +303,31 @@ def weight_working(
             return Math(show(weight))
         is_usual = exponent in (1, 2)
         bottom = show(power(d, exponent)) if is_usual else f"{show(d)}^{{{plain(exponent)}}}"
-        return Math(show.chain(rf"\frac{{1}}{{{bottom}}}", value=weight))
+        return show.cell(frac(1, bottom), value=weight)
 
     cells = map(working, near, inverse_weights(distances, rows, exponent))
     header = text("Neighbour"), text("Weight $%(w)s$", w=heading)
-    yield Table(header, tuple(zip(map(row_name, rows), cells, strict=True)), "cl")
+    yield by_columns(header, map(row_name, rows), cells, align="cl")
 
 
 @weights.explain
 def explain_weights(
     show: Show, settings: WeightSettings, distances: Vector, neighbours: Neighbours
 ) -> Iterator[Block]:
-    exponent = EXPONENTS[settings.weights]
-    return weight_working(show, distances, neighbours, exponent, weight_tex(settings))
+    return weight_working(show, distances, neighbours, settings.exponent, weight_tex(settings))
 
 
-@weights.mistake(
-    "wrong_weighting", "You gave the neighbours equal weight. Weight them by distance."
-)
-def _unweighted(neighbours: Neighbours) -> Vector:
+def unweighted(neighbours: Neighbours) -> Vector:
     return (1,) * len(neighbours)
+
+
+NOT_WEIGHTED = text("You gave the neighbours equal weight. Weight them by distance.")
+weights.mistake("wrong_weighting", NOT_WEIGHTED)(unweighted)
 
 
 @weights.mistake("wrong_weighting", "You mixed up the weights 1/d and 1/d².")
 def _other_power(settings: WeightSettings, distances: Vector, neighbours: Neighbours) -> Vector:
-    return inverse_weights(distances, neighbours, 3 - EXPONENTS[settings.weights])
+    return inverse_weights(distances, neighbours, 3 - settings.exponent)
 
 
 @weights.mistake(
@@ -339,12 +336,10 @@ def _other_power(settings: WeightSettings, distances: Vector, neighbours: Neighb
     situational=True,
 )
 def _by_distance(settings: WeightSettings, distances: Vector, neighbours: Neighbours) -> Vector:
-    return tuple(power(distances[row - 1], EXPONENTS[settings.weights]) for row in neighbours)
+    return tuple(power(distances[row - 1], settings.exponent) for row in neighbours)
 
 
-@step(name="weights", when=lambda data, settings: not is_weighted(data, settings))
-def equal_weights(neighbours: Neighbours) -> Vector:
-    return (1,) * len(neighbours)
+equal_weights = weights.otherwise(unweighted)
 
 
 @equal_weights.mistake(
@@ -360,14 +355,16 @@ DISTANCE_STEPS = (*METRIC_STEPS, distances)
 NEIGHBOUR_STEPS = (*DISTANCE_STEPS, neighbours, weights, equal_weights)
 
 
-WHOLE_DISTANCES = Case(
-    "Every distance is a whole number.",
-    lambda work: all(places_of(d) == 0 for d in work["distances"]),
-    shape={"rows": 6},
-    allows=("telling",),
-)
-EXACT_MATCH = Case(
-    "The query equals a training row.",
-    lambda work: _touches(work["distances"]),
-    allows=("exact_match", "telling"),
-)
+QUERY_CASES = {
+    "whole_distances": Case(
+        "Every distance is a whole number.",
+        lambda work: all(places_of(d) == 0 for d in work["distances"]),
+        shape={"rows": 6},
+        allows=("telling",),
+    ),
+    "exact_match": Case(
+        "The query equals a training row.",
+        lambda work: _touches(work["distances"]),
+        allows=("exact_match", "telling"),
+    ),
+}

@@ -1,14 +1,14 @@
 """Symmetric matrices of a value for every pair of rows."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, starmap
 from typing import Any, TypeVar
 
 from exgen.document import Block, Inline, Math, Table, say, text
 from exgen.exact import Number
 from exgen.method import Matrix, Show, Unusable, step
-from exgen.toolkit.metrics import Measure, distance_formula, distance_type, metric_rule
-from exgen.toolkit.tables import BY_ROW, symbols
+from exgen.toolkit.metrics import Measure, distance_formula, distance_type, with_metric
+from exgen.toolkit.tables import BY_ROW, by_rows, symbols
 
 _T = TypeVar("_T")
 MAX_PAIRED_ROWS = 200
@@ -20,12 +20,8 @@ _MOST_TABULATED = 12
 def limit_rows(rows: Sequence[Any], key: str = "rows", most: int = MAX_PAIRED_ROWS) -> None:
     if len(rows) > most:
         cause = f"`{key}` has {len(rows):,} rows, and every pair of them is compared"
-        raise Unusable(
-            cause,
-            f"keep at most {most:,}",
-            (key,),
-            said=text("Use at most %(most)s rows.", most=most),
-        )
+        said = text("Use at most %(most)s rows.", most=most)
+        raise Unusable(cause, f"keep at most {most:,}", (key,), said=said)
 
 
 def lower_pairs(count: int) -> Iterator[tuple[int, int]]:
@@ -46,13 +42,9 @@ def pair_tex(i: int, j: int, letter: str = "P") -> str:
 def matrix_table(show: Show, matrix: Matrix, letter: str = "P") -> Iterator[Block]:
     """The whole matrix, if it fits a page."""
     if len(matrix[0]) <= _MOST_TABULATED:
-        names = symbols("P", len(matrix))
-        rows = tuple(
-            (name, *(Math(show.answer(value)) for value in row))
-            for name, row in zip(names, matrix, strict=True)
-        )
         yield say("The whole matrix is:")
-        yield Table(("", *symbols(letter, len(matrix[0]))), rows)
+        cells = [[Math(show.answer(value)) for value in row] for row in matrix]
+        yield by_rows(("", *symbols(letter, len(matrix[0]))), symbols("P", len(matrix)), cells)
 
 
 def working_table(
@@ -72,14 +64,11 @@ def distance_working(
     matrix: Matrix,
     letter: str = "P",
 ) -> Iterator[Block]:
-    rows = (
-        (
-            Math(pair_tex(i, j, letter)),
-            Math(measure.working(show, sides[0][i], sides[1][j], matrix[i][j])),
-        )
-        for i, j in pairs
-    )
-    yield from working_table((text("Pair"), text("Distance")), rows)
+    def row(i: int, j: int) -> tuple[Inline, ...]:
+        working = measure.working(show, sides[0][i], sides[1][j], matrix[i][j])
+        return Math(pair_tex(i, j, letter)), Math(working)
+
+    return working_table((text("Pair"), text("Distance")), starmap(row, pairs))
 
 
 @step(
@@ -87,11 +76,7 @@ def distance_working(
     BY_ROW,
     BY_ROW,
     title="Distance matrix",
-    prompt=lambda data, settings: (
-        text("Fill in the distance between each pair of rows."),
-        " ",
-        metric_rule(settings),
-    ),
+    prompt=with_metric(text("Fill in the distance between each pair of rows.")),
     formula=distance_formula,
     triangle=True,
 )

@@ -21,7 +21,8 @@ from exgen.method import (
     Unusable,
     to_rational,
 )
-from exgen.toolkit.metrics import MetricSettings, squared
+from exgen.toolkit.checks import require_different
+from exgen.toolkit.metrics import MetricSettings
 from exgen.toolkit.scaling import ScalingSettings
 
 MAX_DRAWN_ROWS = 200
@@ -128,8 +129,7 @@ class ClassShape(TableShape):
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
-        if len(set(self.classes)) < len(self.classes):
-            raise Unusable("a class is listed twice", "remove one", ("classes",))
+        require_different(self.classes, "a class", "classes")
         if self.rows < len(self.classes):
             raise Unusable("there are fewer rows than classes", "raise `rows`", ("rows",))
         widths = {len(centre) for centre in (self.centres or {}).values()}
@@ -153,7 +153,9 @@ def draw_point(draw: Draw, features: Sequence[Feature]) -> Drawn:
     return tuple([feature.at(draw.uniform()) for feature in features])
 
 
-def _near(draw: Draw, features: Sequence[Feature], centre: Sequence[float], spread: float) -> Drawn:
+def draw_near(
+    draw: Draw, features: Sequence[Feature], centre: Sequence[float], spread: float
+) -> Drawn:
     return tuple([f.at(draw.normal(c, spread)) for f, c in zip(features, centre, strict=True)])
 
 
@@ -207,7 +209,7 @@ def draw_classes(
     taken: dict[Drawn, None] = {}
 
     def near(centre: Sequence[float]) -> Drawn:
-        return fresh(taken, lambda: _near(draw, features, centre, spread))
+        return fresh(taken, lambda: draw_near(draw, features, centre, spread))
 
     fields: dict[str, Any] = {"features": shape.names, "labels": labels, "classes": shape.classes}
     fields |= {"rows": [near(centres[label]) for label in labels], "outcome": shape.outcome}
@@ -234,6 +236,14 @@ def draw_targets(
     targets = [target(row) for row in rows]
     fields = {"features": shape.names, "rows": rows, "targets": targets, "query": query}
     return {**fields, "outcome": shape.target.name}
+
+
+def lower_to_whole_mean(values: Sequence[Rational], feature: Feature) -> list[Rational]:
+    """With the largest nudged down, a step at a time, until the mean is on the feature's grid."""
+    lowered = list(values)
+    for _ in range(sum((x - feature.min) // feature.step for x in values) % len(values)):
+        lowered[lowered.index(max(lowered))] -= feature.step
+    return lowered
 
 
 def with_whole_mean(make: Callable[[], Drawn]) -> Drawn:
@@ -265,21 +275,3 @@ def whole_distance_from(centre: Drawn, features: Sequence[Feature]) -> list[Draw
         for move in _whole_offsets(tuple(features))
     )
     return [p for p in points if all(f.min <= x <= f.max for f, x in zip(features, p, strict=True))]
-
-
-def steer(
-    draw: Draw, shape: VectorShape, settings: MetricSettings, fields: dict[str, Any]
-) -> dict[str, Any]:
-    """Adjust drawn `rows` and `query` for the cases `exact_match` and `whole_distances`."""
-    if "whole_distances" in draw.cases and settings.metric == "euclidean":
-        allowed = whole_distance_from(fields["query"], shape.columns(settings))
-        if len(allowed) < len(fields["rows"]):
-            raise Unusable("too few points lie at a whole distance", "widen the features")
-        moved = []
-        for row in fields["rows"]:
-            gaps = [squared(row, point) for point in allowed]
-            moved.append(allowed.pop(gaps.index(min(gaps))))
-        fields["rows"] = moved
-    if "exact_match" in draw.cases:
-        fields["query"] = draw.choice(fields["rows"])
-    return fields

@@ -1,18 +1,19 @@
 """Feature scaling, fitted on the training rows and applied to them and to the query."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from types import SimpleNamespace
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from exgen.document import Block, Math, Table, say, text
-from exgen.exact import Number, divide, sqrt, total
+from exgen.document import Block, Inline, Math, Message, Table, say, text
+from exgen.exact import Number, divide, sqrt
 from exgen.method import (
     NON_NEGATIVE,
     NUMBER,
     PROPORTION,
+    Axis,
     Case,
     Matrix,
     Mistake,
@@ -24,24 +25,28 @@ from exgen.method import (
     Step,
     Unusable,
     Vector,
+    frac,
+    setting,
     step,
 )
 from exgen.toolkit.bounds import among_rows, between
-from exgen.toolkit.linear import columns, mean, squares_by_shortcut
+from exgen.toolkit.checks import require_varied
+from exgen.toolkit.linear import columns, mean, squares_about, squares_by_shortcut
 from exgen.toolkit.tables import (
     BY_FEATURE,
     BY_ROW,
     HasFeatures,
     HasRows,
     by_feature,
+    by_rows,
     feature_names,
     query_of,
     rows_of,
-    symbols,
 )
 
 SCALING_SKIPPED = text("You used the raw values. Scale the features first.")
 _RAREST_INSIDE = 0.05
+_ROW = text("Row")
 LEAKED = "scaler_fitted_on_all"
 WRONG_DIVISOR = text("You mixed up the divisors: a sample takes n − 1 and a population n.")
 
@@ -69,37 +74,19 @@ def is_scaled(data: object, settings: ScalingSettings) -> bool:
     return settings.scaling != "none"
 
 
-def _is_min_max(data: object, settings: ScalingSettings) -> bool:
-    return settings.scaling == "min_max"
-
-
-def _is_z_score(data: object, settings: ScalingSettings) -> bool:
-    return settings.scaling == "z_score"
+_is_min_max, _is_z_score = setting("scaling", "min_max"), setting("scaling", "z_score")
 
 
 def validate_scaling(data: HasFeatures, settings: ScalingSettings) -> None:
     if settings.scaling == "none":
         return
     if not rows_of(data):
-        raise Unusable(
-            "scaling is fitted on training rows",
-            "add `rows`",
-            ("data",),
-            said=text("Scaling needs training rows. Give them, or choose no scaling."),
-        )
+        said = text("Scaling needs training rows. Give them, or choose no scaling.")
+        raise Unusable("scaling is fitted on training rows", "add `rows`", ("data",), said=said)
     for index, column in enumerate(columns(rows_of(data))):
-        if min(column) == max(column):
-            name = f"`{data.features[index]}`" if data.features else index + 1
-            cause = f"column {name} is constant, so it cannot be scaled"
-            raise Unusable(
-                cause,
-                "remove it or vary its values",
-                ("data", "rows"),
-                said=text(
-                    "A feature has the same value in every row, so it cannot be scaled. Leave it "
-                    "out."
-                ),
-            )
+        require_varied(
+            column, data.features[index] if data.features else None, index, "data", "rows"
+        )
 
 
 def scaling_convention(settings: ScalingSettings) -> Iterator[Block]:
@@ -134,10 +121,8 @@ def _minima(data: HasRows) -> Vector:
 
 @_minima.requires
 def _below_the_maxima(data: HasRows, offsets: Vector) -> bool:
-    return all(
-        between(low, min(low, *column), max(column))
-        for low, column in zip(offsets, columns(data.rows), strict=True)
-    )
+    pairs = zip(offsets, columns(data.rows), strict=True)
+    return all(between(low, min(low, *column), max(column)) for low, column in pairs)
 
 
 @step(
@@ -156,11 +141,10 @@ def _ranges(data: HasRows, offsets: Vector) -> Vector:
 def _explain_ranges(show: Show, data: HasRows, offsets: Vector, spreads: Vector) -> Iterator[Block]:
     rows = []
     for name, low, spread in zip(feature_names(data), offsets, spreads, strict=True):
-        working = show.chain(f"{show(low + spread)} - {show.term(low)}", value=spread)
-        rows.append((name, Math(show(low)), Math(show(low + spread)), Math(working)))
-    yield Table(
-        (text("Feature"), text("Minimum"), text("Maximum"), text("Range")), tuple(rows), "lccl"
-    )
+        working = show.cell(f"{show(low + spread)} - {show.term(low)}", value=spread)
+        rows.append((name, Math(show(low)), Math(show(low + spread)), working))
+    header = text("Feature"), text("Minimum"), text("Maximum"), text("Range")
+    yield Table(header, tuple(rows), "lccl")
 
 
 @_ranges.mistake(
@@ -189,7 +173,7 @@ _means.requires(lambda data, offsets: among_rows(offsets, data.rows))
 
 def mean_workings(show: Show, rows: Sequence[Vector], means: Vector) -> Iterator[Math]:
     for column, value in zip(columns(rows), means, strict=True):
-        yield Math(show.chain(show.mean(column), value=value))
+        yield show.cell(show.mean(column), value=value)
 
 
 @_means.explain
@@ -198,10 +182,7 @@ def _explain_means(show: Show, data: HasRows, offsets: Vector) -> Iterator[Block
 
 
 def _squared_deviations(data: HasRows, offsets: Vector) -> Vector:
-    return tuple(
-        total([(x - centre) * (x - centre) for x in column])
-        for column, centre in zip(columns(data.rows), offsets, strict=True)
-    )
+    return tuple(map(squares_about, columns(data.rows), offsets))
 
 
 def _variances(data: HasRows, offsets: Vector, divisor: int) -> Vector:
@@ -240,12 +221,13 @@ def _explain_deviations(
     divisor = settings.divisor(len(data.rows))
     squares = _squared_deviations(data, offsets)
     rows = []
-    for index, column in enumerate(columns(data.rows)):
-        terms = [f"({show(x)} - {show.term(offsets[index])})^2" for x in (column[0], column[-1])]
-        summed = show.chain(rf"{terms[0]} + \dots + {terms[1]}", value=squares[index])
-        root = rf"\sqrt{{\frac{{{show(squares[index])}}}{{{divisor}}}}}"
-        name = feature_names(data)[index]
-        rows.append((name, Math(summed), Math(show.chain(root, value=spreads[index]))))
+    for name, column, centre, summed, spread in zip(
+        feature_names(data), columns(data.rows), offsets, squares, spreads, strict=True
+    ):
+        first, last = (f"({show(x)} - {show.term(centre)})^2" for x in (column[0], column[-1]))
+        terms = show.cell(rf"{first} + \dots + {last}", value=summed)
+        root = show.cell(rf"\sqrt{{{frac(show(summed), divisor)}}}", value=spread)
+        rows.append((name, terms, root))
     yield Table((text("Feature"), text("Sum of squared deviations"), Math("s")), tuple(rows), "lll")
 
 
@@ -271,8 +253,7 @@ def scale_working(
     """One table cell per coordinate."""
     scaled = scale(point, offsets, spreads)
     for x, offset, spread, value in zip(point, offsets, spreads, scaled, strict=True):
-        working = rf"\frac{{{show(x)} - {show.term(offset)}}}{{{show(spread)}}}"
-        yield Math(show.chain(working, value=value))
+        yield show.cell(frac(f"{show(x)} - {show.term(offset)}", show(spread)), value=value)
 
 
 def scale_formula(data: object, settings: ScalingSettings) -> str:
@@ -286,16 +267,41 @@ def scaled_row_type(data: object, settings: ScalingSettings) -> Numeric:
     return PROPORTION if _is_min_max(data, settings) else NUMBER
 
 
-@step(
-    scaled_row_type,
-    BY_ROW,
-    BY_FEATURE,
-    prompt="Scale the training rows.",
-    formula=scale_formula,
-    when=is_scaled,
+def scaling_step(
+    name: str,
+    title: Message,
+    prompt: Message,
+    points: Callable[[Any], Matrix],
+    by: Axis,
+    corner: Inline = _ROW,
+) -> Step:
+    """Scales `points(data)`, if there are any, with the figures of the training rows."""
+
+    @step(NUMBER, by, BY_FEATURE, name=name, title=title, prompt=prompt, formula=scale_formula)
+    def scaled(data: HasRows, offsets: Vector, spreads: Vector) -> Matrix:
+        return tuple([scale(point, offsets, spreads) for point in points(data)])
+
+    @scaled.explain
+    def _explain(
+        show: Show, data: HasRows, settings: Settings, offsets: Vector, spreads: Vector
+    ) -> Iterator[Block]:
+        rows = (scale_working(show, point, offsets, spreads) for point in points(data))
+        yield _scale_table(data, corner, by.labels(data, settings), rows)
+
+    scaled.when = lambda data, settings: is_scaled(data, settings) and bool(points(data))
+    return scaled
+
+
+def _scale_table(
+    data: HasRows, corner: Inline, names: Sequence[Inline], rows: Iterable[Iterable[Math]]
+) -> Table:
+    return by_rows((corner, *feature_names(data)), names, rows, "c" + "l" * len(data.rows[0]))
+
+
+scaled_rows = scaling_step(
+    "scaled_rows", text("Scaled rows"), text("Scale the training rows."), rows_of, BY_ROW
 )
-def scaled_rows(data: HasRows, offsets: Vector, spreads: Vector) -> Matrix:
-    return tuple([scale(row, offsets, spreads) for row in data.rows])
+scaled_rows.answer, scaled_rows.when = scaled_row_type, is_scaled
 
 
 @scaled_rows.requires
@@ -307,15 +313,6 @@ def _keeps_the_order(scaled_rows: Matrix, data: HasRows) -> bool:
         for earlier, later in pairwise(sorted(zip(raw, scaled, strict=True)))
     ]
     return sum(breaks) <= max(2, len(breaks) // 3)
-
-
-@scaled_rows.explain
-def _explain_rows(show: Show, data: HasRows, offsets: Vector, spreads: Vector) -> Iterator[Block]:
-    rows = tuple(
-        (name, *scale_working(show, row, offsets, spreads))
-        for name, row in zip(symbols("P", len(data.rows)), data.rows, strict=True)
-    )
-    yield Table((text("Row"), *feature_names(data)), rows, "c" + "l" * len(offsets))
 
 
 @step(
@@ -351,18 +348,17 @@ QUERY_OUTSIDE = Case(
 @scaled_query.explain
 def _explain_query(show: Show, data: HasRows, offsets: Vector, spreads: Vector) -> Iterator[Block]:
     yield say("The query is scaled with the figures of the training rows, not its own.")
-    row = (Math("Q"), *scale_working(show, query_of(data), offsets, spreads))
-    yield Table((text("Row"), *feature_names(data)), (row,), "c" + "l" * len(offsets))
-
-
-@step(name="scaled_rows", when=lambda data, settings: not is_scaled(data, settings))
-def _raw_rows(data: HasRows) -> Matrix:
-    return data.rows
+    yield _scale_table(
+        data, _ROW, [Math("Q")], [scale_working(show, query_of(data), offsets, spreads)]
+    )
 
 
 @step(name="scaled_query", when=lambda d, s: not is_scaled(d, s) and bool(query_of(d)))
 def _raw_query(data: HasRows) -> Vector:
     return query_of(data)
+
+
+_raw_rows = scaled_rows.otherwise(lambda data: data.rows)
 
 
 @_minima.mistake(

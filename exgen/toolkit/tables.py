@@ -199,6 +199,17 @@ def by_row(
     return by_columns((text("Row"), *header), names, *columns, align="c" + "l" * len(header))
 
 
+def by_rows(
+    header: Sequence[Inline],
+    names: Iterable[Inline],
+    rows: Iterable[Iterable[Inline]],
+    align: str = "",
+) -> Table:
+    """Each row opens with its name."""
+    named = zip(names, rows, strict=False)
+    return Table(tuple(header), tuple([(name, *row) for name, row in named]), align)
+
+
 def by_feature(data: HasFeatures, heading: Inline, cells: Iterable[Inline]) -> Table:
     return by_columns((text("Feature"), heading), feature_names(data), cells, align="ll")
 

@@ -1,8 +1,8 @@
 """From weighted neighbours to a class."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -11,6 +11,8 @@ from exgen.exact import NONE, REJECT, TIE, Number, Special, ratio, total
 from exgen.method import (
     NON_NEGATIVE,
     PROPORTION,
+    Case,
+    Given,
     Label,
     Numeric,
     Recipe,
@@ -18,6 +20,7 @@ from exgen.method import (
     Step,
     Vector,
     Work,
+    frac,
     step,
 )
 from exgen.toolkit.neighbours import (
@@ -28,7 +31,7 @@ from exgen.toolkit.neighbours import (
     is_weighted,
     weight_tex,
 )
-from exgen.toolkit.tables import BY_CLASS, HasClasses, classes_of, labels_of, row_list
+from exgen.toolkit.tables import BY_CLASS, HasClasses, by_columns, classes_of, labels_of, row_list
 
 Tally = Mapping[str, Number]
 _TIE_RULES = {
@@ -100,11 +103,8 @@ def _explain_votes(
         terms = [show.sum(show(weight_of[row]) for row in own)] if weighted and own[1:] else []
         result = show.chain(*terms, value=vote) if terms else show.answer(vote)
         rows.append((name, row_list(own) or text("none"), Math(result)))
-    yield Table(
-        (text("Class"), text("Neighbours"), text("Total weight") if weighted else text("Votes")),
-        tuple(rows),
-        "lll",
-    )
+    heading = text("Total weight") if weighted else text("Votes")
+    yield Table((text("Class"), text("Neighbours"), heading), tuple(rows), "lll")
 
 
 _k_votes = replace(votes, when=_casts_k_votes, total=lambda data, settings: settings.k)
@@ -128,13 +128,8 @@ def _over_the_weights(votes: Tally, weights: Vector) -> Mapping[str, Number | Sp
 
 
 def share_table(show: Show, votes: Tally, whole: Number, heading: Inline) -> Table:
-    def working(vote: Number) -> Math:
-        return Math(
-            show.chain(rf"\frac{{{show(vote)}}}{{{show(whole)}}}", value=ratio(vote, whole))
-        )
-
-    rows = tuple((name, working(vote)) for name, vote in votes.items())
-    return Table((text("Class"), heading), rows, "ll")
+    cells = [show.cell(frac(show(v), show(whole)), value=ratio(v, whole)) for v in votes.values()]
+    return by_columns((text("Class"), heading), votes, cells, align="ll")
 
 
 shares.explain(lambda show, votes: [share_table(show, votes, total(votes.values()), text("Share"))])
@@ -179,6 +174,7 @@ def tie_between(classes: Sequence[str]) -> Block:
 
 def _explain_label(settings: VoteSettings, votes: Tally, label: str | Special) -> Iterator[Block]:
     leading, winner = leaders(votes), Strong(str(label))
+    named = {"name": label, "label": winner}
     if label is NONE:
         none = Strong(text("none"))
         yield say("There are no neighbours to vote, so the answer is %(answer)s.", answer=none)
@@ -200,16 +196,10 @@ def _explain_label(settings: VoteSettings, votes: Tally, label: str | Special) -
             label=winner,
         )
     elif settings.weights == "uniform":
-        yield say(
-            "Class %(name)s has the most votes, so $Q$ is classified as %(label)s.",
-            name=label,
-            label=winner,
-        )
+        yield say("Class %(name)s has the most votes, so $Q$ is classified as %(label)s.", **named)
     else:
         yield say(
-            "Class %(name)s has the largest share, so $Q$ is classified as %(label)s.",
-            name=label,
-            label=winner,
+            "Class %(name)s has the largest share, so $Q$ is classified as %(label)s.", **named
         )
 
 
@@ -217,21 +207,32 @@ def changes_label(work: Work, other: Work) -> bool:
     return isinstance(other["label"], str) and other["label"] != work["label"]
 
 
+SCALING_FLIPS_LABEL = Case(
+    "Without scaling, another class would win.",
+    lambda work: changes_label(work, work.under(scaling="none")),
+    settings={"scaling": "min_max"},
+)
+LARGEST_WINS = text(
+    "The class with the largest value wins. If several share it, use the rule for ties in the "
+    "question."
+)
+
+
+def conclusion(
+    answer: Label | Given[Label], hint: Inline, balance: Given[Any] = classes_of
+) -> Callable[[Callable[..., Any]], Step]:
+    """Decorates the step `label`."""
+    prompt = text("Which class is predicted for $Q$?")
+    return step(answer, name="label", title="Conclusion", prompt=prompt, hint=hint, balance=balance)
+
+
 def _label_step(weighted: bool, by_nearest: bool) -> Step:
     """The label needs only what a student would decide it from, so that it follows from that."""
     needs = ("data", "settings", "shares" if weighted else "votes", *("neighbours",) * by_nearest)
-    label = Step(
-        "label",
-        Recipe(_decide, needs),
-        _label_type,
-        title="Conclusion",
-        prompt="Which class is predicted for $Q$?",
-        hint=text(
-            "The class with the largest value wins. If several share it, use the rule for ties in "
-            "the question."
-        ),
+    label = replace(
+        conclusion(_label_type, LARGEST_WINS, _possible_labels)(_decide),
+        recipe=Recipe(_decide, needs),
         when=lambda d, s: (is_weighted(d, s), s.vote_ties == "nearest") == (weighted, by_nearest),
-        balance=_possible_labels,
     )
     if weighted:
         label.routes.append(Recipe(_decide, ("data", "settings", "votes", *needs[3:])))

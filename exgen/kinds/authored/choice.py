@@ -158,21 +158,18 @@ def _lettered(data: ChoiceData) -> dict[str, Option]:
     return dict(zip(ascii_uppercase, data.statements, strict=False))
 
 
-_SEVERAL = Options(
+_OPTIONS = Options(
     lambda data, settings: tuple(_lettered(data)),
     lambda data, settings: [parse_inline(option.statement) for option in data.statements],
     lambda data, settings: {
         letter: unstyled(parse_inline(option.reason)) for letter, option in _lettered(data).items()
     },
 )
-_SINGLE = replace(_SEVERAL, single=True)
-_IN_PART = replace(_SEVERAL, partial_credit=True)
 
 
 def _answer(data: ChoiceData, settings: ChoiceSettings) -> Options:
-    if settings.partial_credit:
-        return _IN_PART
-    return _SINGLE if settings.right == "single" else _SEVERAL
+    is_single = settings.right == "single"
+    return replace(_OPTIONS, single=is_single, partial_credit=settings.partial_credit)
 
 
 def _prompt(data: ChoiceData, settings: ChoiceSettings) -> Inline:

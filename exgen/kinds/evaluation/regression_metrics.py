@@ -6,8 +6,8 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from exgen import method
-from exgen.document import Block, Equation, Math, Table, say, text
-from exgen.exact import UNDEFINED, Fraction, Number, Rational, Special, absolute, divide, sqrt
+from exgen.document import Block, Equation, Math, say, text
+from exgen.exact import UNDEFINED, Fraction, Number, Special, absolute, divide, sqrt, total
 from exgen.method import (
     MAX_ROWS,
     NON_NEGATIVE,
@@ -23,12 +23,14 @@ from exgen.method import (
     TableFields,
     Unusable,
     Vector,
+    frac,
     step,
 )
 from exgen.toolkit.bounds import among, between
-from exgen.toolkit.linear import difference, dot, mean, squares_by_shortcut
-from exgen.toolkit.sampling import MAX_DRAWN_ROWS, Feature
-from exgen.toolkit.tables import Outcome, numbers, require_length
+from exgen.toolkit.checks import require_length
+from exgen.toolkit.linear import difference, dot, mean, squares_about, squares_by_shortcut
+from exgen.toolkit.sampling import MAX_DRAWN_ROWS, Feature, lower_to_whole_mean
+from exgen.toolkit.tables import Outcome, by_columns, by_rows, numbers
 
 Values = Annotated[tuple[Exact, ...], Field(min_length=1, max_length=MAX_ROWS)]
 
@@ -54,10 +56,8 @@ class PredictedValuesShape(method.Shape):
 def draw(stream: Draw, shape: PredictedValuesShape, settings: Settings) -> PredictedValues:
     target, poor = shape.target, "negative_r2" in stream.cases
     spread, noise, bias = (0.13, 0.13, stream.choice((-0.1, 0.1))) if poor else (0.25, 0.1, 0)
-    actual: list[Rational] = [target.at(stream.normal(0.5, spread)) for _ in range(shape.rows)]
-    # A mean on the target's grid keeps the squared deviations short.
-    for _ in range(sum((y - target.min) // target.step for y in actual) % shape.rows):
-        actual[actual.index(max(actual))] -= target.step
+    drawn = [target.at(stream.normal(0.5, spread)) for _ in range(shape.rows)]
+    actual = lower_to_whole_mean(drawn, target)  # it keeps the squared deviations short
     if len(set(actual)) == 1:
         raise Unusable("the actual values are all equal", "widen the target's range")
     shares = (float(y - target.min + target.step / 2) for y in actual)
@@ -73,8 +73,7 @@ def _cases(data: PredictedValues, settings: Settings | None = None) -> list[str]
 def question(data: PredictedValues, settings: Settings) -> Iterator[Block]:
     name = f"{data.outcome}: " if data.outcome else ""
     header = text("Case"), (name, text("Actual $y$")), (name, text(r"Predicted $\hat{y}$"))
-    rows = zip(_cases(data), numbers(data.actual), numbers(data.predicted), strict=True)
-    yield Table(header, tuple(rows))
+    yield by_columns(header, _cases(data), numbers(data.actual), numbers(data.predicted))
     yield say(
         r"The error of a case is $y - \hat{y}$, and every mean divides by the number of cases. "
         r"Take $R^2 = 1 - \text{SSE}/\text{SST}$, and write “undefined” for a division by zero."
@@ -94,18 +93,17 @@ def residuals(data: PredictedValues) -> Vector:
 
 @residuals.explain
 def _explain_residuals(show: Show, data: PredictedValues, residuals: Vector) -> Iterator[Block]:
-    rows = tuple(
+    each = zip(data.actual, data.predicted, residuals, strict=True)
+    rows = (
         (
-            case,
-            Math(show.chain(f"{show(y)} - {show.term(guess)}", value=error)),
-            Math(show(absolute(error))),
-            Math(show(error * error)),
+            show.cell(f"{show(y)} - {show.term(guess)}", value=e),
+            Math(show(abs(e))),
+            Math(show(e * e)),
         )
-        for case, y, guess, error in zip(
-            _cases(data), data.actual, data.predicted, residuals, strict=True
-        )
+        for y, guess, e in each
     )
-    yield Table((text("Case"), Math("e"), Math(r"\lvert e \rvert"), Math("e^2")), rows, "clrr")
+    header = text("Case"), Math("e"), Math(r"\lvert e \rvert"), Math("e^2")
+    yield by_rows(header, _cases(data), rows, "clrr")
 
 
 residuals.mistake(
@@ -142,22 +140,16 @@ def _could_be_squares(data: PredictedValues, value: Number, count: int) -> bool:
 mae.requires(lambda data, mae: between(mae, 0, _span(data)))
 
 
-def _mean_working(show: Show, symbol: str, values: Vector, value: Number) -> Equation:
-    tops = show.sum(map(show.term, values)), show(value * len(values))
-    forms = (rf"\frac{{{top}}}{{{len(values)}}}" for top in tops)
-    return Equation(show.chain(symbol, *forms, value=value))
+def _mean_forms(show: Show, values: Vector) -> tuple[str, str]:
+    return show.mean(values), frac(show(total(values)), len(values))
 
 
-@mae.explain
-def _explain_mae(show: Show, residuals: Vector, mae: Number) -> Iterator[Block]:
-    yield _mean_working(show, r"\text{MAE}", _sizes(residuals), mae)
-
-
+mae.worked(lambda show, residuals: _mean_forms(show, _sizes(residuals)))
 _SIGNED = text("You kept the signs, so the errors cancelled. Average their absolute values.")
 mae.mistake("signed_errors", _SIGNED)(lambda residuals: mean(residuals))
 mae.mistake("signed_errors", _SIGNED, situational=True)(lambda residuals: -mean(residuals))
 _UNDIVIDED = text("That is the sum. Divide it by the number of cases.")
-mae.mistake("sum_for_mean", _UNDIVIDED)(lambda residuals: mean(_sizes(residuals)) * len(residuals))
+mae.mistake("sum_for_mean", _UNDIVIDED)(lambda residuals: total(_sizes(residuals)))
 
 
 @step(
@@ -171,11 +163,7 @@ def sse(residuals: Vector) -> Number:
 
 
 sse.requires(lambda data, sse: _could_be_squares(data, sse, len(data.actual)))
-
-
-@sse.explain
-def _explain_sse(show: Show, residuals: Vector, sse: Number) -> Iterator[Block]:
-    yield Equation(show.chain(r"\text{SSE}", show.sum(show(e * e) for e in residuals), value=sse))
+sse.worked(lambda show, residuals: show.sum(show(e * e) for e in residuals))
 
 
 @step(
@@ -189,16 +177,9 @@ def mse(data: PredictedValues, sse: Number) -> Number:
 
 
 mse.requires(lambda data, mse: _could_be_squares(data, mse, 1))
-
-
-@mse.explain
-def _explain_mse(show: Show, data: PredictedValues, sse: Number, mse: Number) -> Iterator[Block]:
-    working = rf"\frac{{{show(sse)}}}{{{len(data.actual)}}}"
-    yield Equation(show.chain(r"\text{MSE}", working, value=mse))
-
-
+mse.worked(lambda show, data, sse: frac(show(sse), len(data.actual)))
 mse.mistake("rmse_for_mse", "You took a square root. That belongs to the RMSE, not the MSE.")(
-    lambda data, sse: sqrt(divide(sse, len(data.actual)))
+    lambda mse: sqrt(mse)
 )
 mse.mistake("sum_for_mean", _UNDIVIDED)(lambda sse: sse)
 mse.mistake("wrong_divisor", "You divided by n − 1. Divide by the number of cases.")(
@@ -218,13 +199,7 @@ def rmse(mse: Number) -> Number:
 
 rmse.requires(lambda data, rmse: between(rmse, 0, _span(data)))
 rmse.route(lambda data, sse: sqrt(divide(sse, len(data.actual))))
-
-
-@rmse.explain
-def _explain_rmse(show: Show, mse: Number, rmse: Number) -> Iterator[Block]:
-    yield Equation(show.chain(r"\text{RMSE}", rf"\sqrt{{{show(mse)}}}", value=rmse))
-
-
+rmse.worked(lambda show, mse: rf"\sqrt{{{show(mse)}}}")
 rmse.mistake("mse_for_rmse", "That is the MSE. Take its square root.")(lambda mse: mse)
 rmse.mistake(
     "root_before_dividing",
@@ -244,16 +219,7 @@ def actual_mean(data: PredictedValues) -> Number:
 
 
 actual_mean.requires(lambda data, actual_mean: among(actual_mean, data.actual))
-
-
-@actual_mean.explain
-def _explain_mean(show: Show, data: PredictedValues, actual_mean: Number) -> Iterator[Block]:
-    yield _mean_working(show, r"\bar{y}", data.actual, actual_mean)
-
-
-def _squares_about(centre: Number, values: Vector) -> Number:
-    deviations = [y - centre for y in values]
-    return dot(deviations, deviations)
+actual_mean.worked(lambda show, data: _mean_forms(show, data.actual))
 
 
 @step(
@@ -263,7 +229,7 @@ def _squares_about(centre: Number, values: Vector) -> Number:
     formula=r"\text{SST} = \sum_i (y_i - \bar{y})^2",
 )
 def sst(data: PredictedValues, actual_mean: Number) -> Number:
-    return _squares_about(actual_mean, data.actual)
+    return squares_about(data.actual, actual_mean)
 
 
 sst.requires(lambda data, sst: _could_be_squares(data, sst, len(data.actual)))
@@ -284,10 +250,10 @@ _FROM_PREDICTIONS = text(
     "mean, whatever the model."
 )
 sst.mistake("sst_from_predictions", _FROM_PREDICTIONS, situational=True)(
-    lambda data: _squares_about(mean(data.predicted), data.predicted)
+    lambda data: squares_about(data.predicted, mean(data.predicted))
 )
 sst.mistake("sst_from_predictions", _FROM_PREDICTIONS, situational=True)(
-    lambda data, actual_mean: _squares_about(actual_mean, data.predicted)
+    lambda data, actual_mean: squares_about(data.predicted, actual_mean)
 )
 
 
@@ -307,7 +273,7 @@ r2.route(lambda data, rmse, sst: 1 - divide(len(data.actual) * rmse * rmse, sst)
 
 @r2.explain
 def _explain_r2(show: Show, sse: Number, sst: Number, r2: Number | Special) -> Iterator[Block]:
-    yield Equation(show.chain("R^2", rf"1 - \frac{{{show(sse)}}}{{{show(sst)}}}", value=r2))
+    yield Equation(show.chain("R^2", f"1 - {frac(show(sse), show(sst))}", value=r2))
     if r2 is UNDEFINED:
         yield say("The actual values are all equal, so there is no variation to explain.")
     elif sse > sst:
@@ -324,14 +290,10 @@ r2.mistake(
     "That is SSR/SST, which equals R² only for a least-squares line fitted to these very cases. "
     "Use 1 − SSE/SST.",
     situational=True,
-)(lambda data, actual_mean, sst: divide(_squares_about(actual_mean, data.predicted), sst))
+)(lambda data, actual_mean, sst: divide(squares_about(data.predicted, actual_mean), sst))
 _FORCED = text("You forced R² into the range 0 to 1. The formula has no lower limit.")
-r2.mistake("r2_kept_positive", _FORCED, situational=True)(
-    lambda sse, sst: absolute(1 - divide(sse, sst))
-)
-r2.mistake("r2_kept_positive", _FORCED, situational=True)(
-    lambda sse, sst: max(0, 1 - divide(sse, sst))
-)
+r2.mistake("r2_kept_positive", _FORCED, situational=True)(lambda r2: absolute(r2))
+r2.mistake("r2_kept_positive", _FORCED, situational=True)(lambda r2: max(0, r2))
 
 
 KIND = Kind(

@@ -1,13 +1,14 @@
 """Give a query a degree of membership in each class, from its k nearest neighbours."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from functools import partial
 from math import dist
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from exgen.document import Block, Inline, Math, Paragraph, Strong, Table, say, text
+from exgen.document import Block, Inline, Math, Strong, say, text
+from exgen.document.blocks import paragraph
 from exgen.exact import TIE, Fraction, Number, Rational, Special, divide, plain, total, within
 from exgen.method import (
     NON_NEGATIVE,
@@ -27,36 +28,46 @@ from exgen.method import (
     step,
 )
 from exgen.toolkit.attributes import MixedQuery, MixedTable
+from exgen.toolkit.checks import from_to, require_either, require_length
 from exgen.toolkit.linear import columns, dot, mean
 from exgen.toolkit.metrics import metric_conventions
-from exgen.toolkit.mixed_sampling import MixedClassShape, draw_in_words
+from exgen.toolkit.mixed_sampling import MixedClassShape, draw_mixed, draw_queried
 from exgen.toolkit.neighbours import (
     BY_PLACE,
     DISTANCE_STEPS,
-    EXACT_MATCH,
     MATCHES_DECIDE,
-    WHOLE_DISTANCES,
+    NOT_WEIGHTED,
+    QUERY_CASES,
     NearestSettings,
     Neighbours,
     inverse_weights,
     neighbour_rule,
     neighbours,
+    unweighted,
     validate_neighbours,
     weight_working,
 )
 from exgen.toolkit.plots import scatter
-from exgen.toolkit.sampling import draw_classes, steer
 from exgen.toolkit.tables import (
     BY_CLASS,
     Classes,
     Labels,
     Outcome,
+    by_columns,
     classes_of,
     data_table,
     numbers,
-    require_length,
+    with_columns,
 )
-from exgen.toolkit.voting import Tally, changes_label, leaders, share_table, tie_between
+from exgen.toolkit.voting import (
+    LARGEST_WINS,
+    Tally,
+    changes_label,
+    conclusion,
+    leaders,
+    share_table,
+    tie_between,
+)
 
 # Thirds written as 0.33 must pass.
 _SUM_SLACK = Fraction(1, 50)
@@ -64,18 +75,9 @@ _TIE_RULE = text("If the largest membership of $Q$ is shared, answer “tie”."
 
 
 class FuzzySettings(NearestSettings):
-    m: Exact = Field(2, description="The fuzzifier, from 1.1 to 10. Weights are d^(−2/(m − 1)).")
-
-    @model_validator(mode="after")
-    def _fuzzifier_fits(self) -> Self:
-        if not Fraction(11, 10) <= self.m <= 10:
-            raise Unusable(
-                f"`m` is {plain(self.m)}",
-                "choose it from 1.1 to 10",
-                ("m",),
-                said=text("Give a number from %(low)s to %(high)s.", low=Fraction(11, 10), high=10),
-            )
-        return self
+    m: Annotated[Exact, from_to(Fraction(11, 10), 10)] = Field(
+        2, description="The fuzzifier, from 1.1 to 10. Weights are d^(−2/(m − 1))."
+    )
 
     @property
     def exponent(self) -> Number:
@@ -107,37 +109,24 @@ class FuzzyData(MixedTable):
 
     @model_validator(mode="after")
     def _is_graded_once(self) -> Self:
-        if (self.labels is None) == (self.memberships is None):
-            cause = "the rows need either `labels` or `memberships`"
-            raise Unusable(
-                cause,
-                "give exactly one of the two",
-                said=text("Give either a class for each row or its memberships, and not both."),
-            )
+        said = text("Give either a class for each row or its memberships, and not both.")
+        require_either(self, "labels", "memberships", said)
         if self.memberships is None:
             return self
         if not self.classes or len(set(self.classes)) != len(self.memberships[0]):
             cause = "`classes` does not name the columns of `memberships`"
-            raise Unusable(
-                cause,
-                "give each column its own name",
-                ("classes",),
-                said=text("Give each column of the memberships its own class."),
-            )
+            said = text("Give each column of the memberships its own class.")
+            raise Unusable(cause, "give each column its own name", ("classes",), said=said)
         require_length(self.memberships, len(self.rows), "memberships", "row")
         for index, grades in enumerate(self.memberships):
             if min(grades) < 0 or max(grades) > 1 or not within(total(grades), 1, _SUM_SLACK):
                 cause = f"the memberships of row {index + 1} are not shares of 1"
                 remedy = "give grades from 0 to 1 that add up to 1"
-                raise Unusable(
-                    cause,
-                    remedy,
-                    ("memberships", index),
-                    said=text(
-                        "The memberships of row %(row)s must lie from 0 to 1 and add up to 1.",
-                        row=index + 1,
-                    ),
+                said = text(
+                    "The memberships of row %(row)s must lie from 0 to 1 and add up to 1.",
+                    row=index + 1,
                 )
+                raise Unusable(cause, remedy, ("memberships", index), said=said)
         return self
 
     def grades(self, row: int) -> Mapping[str, Rational]:
@@ -152,8 +141,11 @@ class FuzzyShape(MixedClassShape):
     graded: bool = Field(False, description="Give each row a grade in every class, not a label.")
 
 
-def _graded(stream: Draw, fields: dict[str, Any]) -> list[list[Fraction]]:
+def _graded(stream: Draw, shape: FuzzyShape, settings: FuzzySettings) -> dict[str, Any]:
     """Grades in tenths: most stay with a row's own class, and some go to the next nearest."""
+    fields = draw_queried(stream, shape, settings)
+    if not shape.graded:
+        return fields
     classes, pairs = fields["classes"], list(zip(fields["rows"], fields["labels"], strict=True))
     centres = {
         name: [float(mean(column)) for column in columns([r for r, own in pairs if own == name])]
@@ -167,39 +159,13 @@ def _graded(stream: Draw, fields: dict[str, Any]) -> list[list[Fraction]]:
         lent = min(4, int(7 * doubt + stream.uniform()))
         tenths = {own: 10 - lent, rival: lent}
         table.append([Fraction(tenths.get(name, 0), 10) for name in classes])
-    return table
-
-
-def draw(stream: Draw, shape: FuzzyShape, settings: FuzzySettings) -> FuzzyData:
-    def drawn(own: FuzzyShape) -> dict[str, Any]:
-        fields = steer(stream, own, settings, draw_classes(stream, own, settings))
-        return (
-            fields | {"memberships": _graded(stream, fields), "labels": None}
-            if own.graded
-            else fields
-        )
-
-    return FuzzyData(**draw_in_words(stream, shape, settings, drawn))
-
-
-def _table(data: FuzzyData) -> Table:
-    table = data_table(data)
-    if not data.memberships:
-        return table
-    classes = classes_of(data)
-    grades: tuple[tuple[Inline, ...], ...] = (
-        *map(numbers, data.memberships),
-        ("?",) * len(classes),
-    )
-    return replace(
-        table,
-        header=(*table.header, *((Math("u"), f"({name})") for name in classes)),
-        rows=tuple((*row, *own) for row, own in zip(table.rows, grades, strict=True)),
-    )
+    return fields | {"memberships": table, "labels": None}
 
 
 def question(data: FuzzyData, settings: FuzzySettings) -> Iterator[Block]:
-    yield _table(data)
+    classes = classes_of(data) if data.memberships else ()
+    grades: list[list[Inline]] = [[*numbers(own), "?"] for own in columns(data.memberships or ())]
+    yield with_columns(data_table(data), [(Math("u"), f"({name})") for name in classes], *grades)
     yield from scatter(data)
     yield from metric_conventions(data, settings)
     grading = (
@@ -210,8 +176,7 @@ def question(data: FuzzyData, settings: FuzzySettings) -> Iterator[Block]:
     weight = text(
         "Weight each neighbour by $d^{-2/(m - 1)}$, with $m = %(m)s$.", m=given(settings.m)
     )
-    rule = neighbour_rule(settings)
-    yield Paragraph((rule, " ", weight, " ", MATCHES_DECIDE, " ", grading, " ", _TIE_RULE))
+    yield paragraph((neighbour_rule(settings), weight, MATCHES_DECIDE, grading, _TIE_RULE))
 
 
 @step(
@@ -239,11 +204,7 @@ def _half_exponent(settings: FuzzySettings, distances: Vector, neighbours: Neigh
     return inverse_weights(distances, neighbours, divide(settings.exponent, 2))
 
 
-@weights.mistake(
-    "plain_vote_fractions", "You gave the neighbours equal weight. Weight them by distance."
-)
-def _unweighted(neighbours: Neighbours) -> Vector:
-    return (1,) * len(neighbours)
+_unweighted = weights.mistake("plain_vote_fractions", NOT_WEIGHTED)(unweighted)
 
 
 @step(
@@ -263,11 +224,12 @@ def _explain_votes(
     show: Show, data: FuzzyData, neighbours: Neighbours, weights: Vector, votes: Tally
 ) -> Iterator[Block]:
     pairs = list(zip(weights, map(data.grades, neighbours), strict=True))
-    rows = []
-    for name, vote in votes.items():
-        terms = show.sum(rf"{show(weight)} \times {given(own[name])}" for weight, own in pairs)
-        rows.append((name, Math(show.chain(terms, value=vote))))
-    yield Table((text("Class"), text("Weighted vote")), tuple(rows), "ll")
+    terms = (
+        show.sum(rf"{show(weight)} \times {given(own[name])}" for weight, own in pairs)
+        for name in votes
+    )
+    cells = [show.cell(own, value=vote) for own, vote in zip(terms, votes.values(), strict=True)]
+    yield by_columns((text("Class"), text("Weighted vote")), votes, cells, align="ll")
 
 
 @votes.mistake(
@@ -286,9 +248,7 @@ def total_weight(weights: Vector) -> Number:
     return total(weights)
 
 
-@step(name="total_weight", when=lambda data, settings: not data.memberships)
-def _total_vote(votes: Tally) -> Number:
-    return total(votes.values())
+_total_vote = total_weight.otherwise(lambda votes: total(votes.values()))
 
 
 def _membership_total(data: FuzzyData, settings: FuzzySettings) -> Number:
@@ -327,16 +287,7 @@ def _undivided(votes: Tally) -> Tally:
     return votes
 
 
-@step(
-    Label(classes_of, (TIE,)),
-    title="Conclusion",
-    prompt="Which class is predicted for $Q$?",
-    balance=classes_of,
-    hint=text(
-        "The class with the largest value wins. If several share it, use the rule for ties in the "
-        "question."
-    ),
-)
+@conclusion(Label(classes_of, (TIE,)), LARGEST_WINS)
 def label(memberships: Tally) -> str | Special:
     leading = leaders(memberships)
     return leading[0] if len(leading) == 1 else TIE
@@ -368,7 +319,7 @@ KIND = Kind(
     shape=FuzzyShape,
     steps=_STEPS,
     ask=("distances", "neighbours", "memberships", "label"),
-    draw=draw,
+    draw=partial(draw_mixed, FuzzyData, draw_numbers=_graded),
     question=question,
     validate=validate_neighbours,
     cases={
@@ -376,7 +327,6 @@ KIND = Kind(
             "An unweighted vote would go to another class.",
             lambda work: changes_label(work, work.but([_unweighted])),
         ),
-        "whole_distances": WHOLE_DISTANCES,
-        "exact_match": EXACT_MATCH,
+        **QUERY_CASES,
     },
 )

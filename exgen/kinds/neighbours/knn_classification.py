@@ -1,28 +1,33 @@
 """Classify a query by the vote of its k nearest neighbours."""
 
 from collections.abc import Iterator
-from typing import Any, Self
+from functools import partial
+from typing import Self
 
 from pydantic import Field, model_validator
 
-from exgen.document import Block, Paragraph, counted
+from exgen.document import Block, Paragraph, counted, text
 from exgen.exact import REJECT
-from exgen.messages import text
-from exgen.method import Case, Draw, Kind, Unusable
+from exgen.method import Case, Kind, Unusable
 from exgen.toolkit.attributes import MixedLabelledData, MixedQuery
-from exgen.toolkit.mixed_sampling import MixedClassShape, draw_in_words
+from exgen.toolkit.mixed_sampling import MixedClassShape, draw_mixed
 from exgen.toolkit.neighbours import (
-    EXACT_MATCH,
     NEIGHBOUR_STEPS,
-    WHOLE_DISTANCES,
+    QUERY_CASES,
     WeightedNearestSettings,
     neighbour_rule,
     training_set,
     validate_neighbours,
 )
-from exgen.toolkit.sampling import draw_classes, steer
 from exgen.toolkit.scaling import QUERY_OUTSIDE
-from exgen.toolkit.voting import VOTING_STEPS, VoteSettings, changes_label, leaders, voting_rule
+from exgen.toolkit.voting import (
+    SCALING_FLIPS_LABEL,
+    VOTING_STEPS,
+    VoteSettings,
+    changes_label,
+    leaders,
+    voting_rule,
+)
 
 
 class KnnSettings(WeightedNearestSettings, VoteSettings):
@@ -33,19 +38,12 @@ class KnnSettings(WeightedNearestSettings, VoteSettings):
     @model_validator(mode="after")
     def _votes_can_be_counted(self) -> Self:
         if self.min_votes and self.weights != "uniform":
-            raise Unusable(
-                "`min_votes` counts whole votes",
-                "remove it or `weights`",
-                ("min_votes",),
-                said=text("It counts whole votes, so it needs uniform weights."),
-            )
+            cause = "`min_votes` counts whole votes"
+            said = text("It counts whole votes, so it needs uniform weights.")
+            raise Unusable(cause, "remove it or `weights`", ("min_votes",), said=said)
         if self.min_votes and self.min_votes > self.k:
-            raise Unusable(
-                "`min_votes` is above k",
-                "lower it",
-                ("min_votes",),
-                said=text("Give a number from %(low)s to %(high)s.", low=1, high=self.k),
-            )
+            said = text("Give a number from %(low)s to %(high)s.", low=1, high=self.k)
+            raise Unusable("`min_votes` is above k", "lower it", ("min_votes",), said=said)
         return self
 
     @property
@@ -55,13 +53,6 @@ class KnnSettings(WeightedNearestSettings, VoteSettings):
 
 class KnnData(MixedLabelledData):
     query: MixedQuery
-
-
-def draw(stream: Draw, shape: MixedClassShape, settings: KnnSettings) -> KnnData:
-    def numbers(own: MixedClassShape) -> dict[str, Any]:
-        return steer(stream, own, settings, draw_classes(stream, own, settings))
-
-    return KnnData(**draw_in_words(stream, shape, settings, numbers))
 
 
 def question(data: KnnData, settings: KnnSettings) -> Iterator[Block]:
@@ -86,16 +77,12 @@ KIND = Kind(
         if settings.weights == "uniform"
         else ("distances", "neighbours", "shares", "label")
     ),
-    draw=draw,
+    draw=partial(draw_mixed, KnnData),
     question=question,
     validate=validate_neighbours,
     cases={
         "query_outside_range": QUERY_OUTSIDE,
-        "scaling_flips_label": Case(
-            "Without scaling, another class would win.",
-            lambda work: changes_label(work, work.under(scaling="none")),
-            settings={"scaling": "min_max"},
-        ),
+        "scaling_flips_label": SCALING_FLIPS_LABEL,
         "k_changes_winner": Case(
             "The single nearest row is of another class.",
             lambda work: changes_label(work, work.under(k=1, min_votes=None)),
@@ -117,7 +104,6 @@ KIND = Kind(
             settings={"min_votes": 3},
             allows=("balance",),
         ),
-        "whole_distances": WHOLE_DISTANCES,
-        "exact_match": EXACT_MATCH,
+        **QUERY_CASES,
     },
 )

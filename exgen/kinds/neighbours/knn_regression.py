@@ -1,37 +1,26 @@
 """Predict a number as the mean, plain or weighted, of the k nearest neighbours' values."""
 
 from collections.abc import Iterator
-from typing import Any
+from functools import partial
 
 from exgen.document import Block, Paragraph
-from exgen.method import Case, Draw, Kind
+from exgen.method import Case, Kind
 from exgen.toolkit.attributes import MixedQuery, MixedTable
 from exgen.toolkit.averaging import averaging_rule, prediction
-from exgen.toolkit.mixed_sampling import MixedTargetShape, draw_in_words
+from exgen.toolkit.mixed_sampling import MixedTargetShape, draw_mixed
 from exgen.toolkit.neighbours import (
-    EXACT_MATCH,
     NEIGHBOUR_STEPS,
-    WHOLE_DISTANCES,
+    QUERY_CASES,
     WeightedNearestSettings,
     neighbour_rule,
     training_set,
     validate_neighbours,
 )
-from exgen.toolkit.sampling import draw_targets, steer
 from exgen.toolkit.tables import TargetData
 
 
 class KnnRegressionData(MixedTable, TargetData):
     query: MixedQuery
-
-
-def draw(
-    stream: Draw, shape: MixedTargetShape, settings: WeightedNearestSettings
-) -> KnnRegressionData:
-    def numbers(own: MixedTargetShape) -> dict[str, Any]:
-        return steer(stream, own, settings, draw_targets(stream, own, settings))
-
-    return KnnRegressionData(**draw_in_words(stream, shape, settings, numbers))
 
 
 def question(data: KnnRegressionData, settings: WeightedNearestSettings) -> Iterator[Block]:
@@ -46,7 +35,7 @@ KIND = Kind(
     shape=MixedTargetShape,
     steps=(*NEIGHBOUR_STEPS, prediction),
     ask=("distances", "neighbours", "prediction"),
-    draw=draw,
+    draw=partial(draw_mixed, KnnRegressionData),
     question=question,
     validate=validate_neighbours,
     cases={
@@ -55,7 +44,6 @@ KIND = Kind(
             lambda work: set(work.under(scaling="none")["neighbours"]) != set(work["neighbours"]),
             settings={"scaling": "min_max"},
         ),
-        "whole_distances": WHOLE_DISTANCES,
-        "exact_match": EXACT_MATCH,
+        **QUERY_CASES,
     },
 )

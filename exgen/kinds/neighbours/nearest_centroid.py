@@ -1,24 +1,11 @@
 """Classify a query by the nearest of the classes' mean points."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from operator import itemgetter
 from typing import Any, Literal
 
 from pydantic import Field
 
-from exgen.document import (
-    Block,
-    Line,
-    Mark,
-    Math,
-    Paragraph,
-    Point,
-    Strong,
-    Table,
-    say,
-    series,
-    text,
-)
+from exgen.document import Block, Line, Mark, Paragraph, Point, Strong, Table, say, series, text
 from exgen.exact import TIE, Number, Special, divide, places_of, total
 from exgen.method import Case, Draw, Kind, Label, Matrix, Show, Unusable, Vector, Work, step
 from exgen.toolkit.bounds import among_rows
@@ -34,10 +21,23 @@ from exgen.toolkit.metrics import (
 )
 from exgen.toolkit.neighbours import training_set
 from exgen.toolkit.plots import scatter, xy
-from exgen.toolkit.sampling import MAX_DRAWN_ROWS, ClassShape, Feature, draw_classes
+from exgen.toolkit.sampling import (
+    MAX_DRAWN_ROWS,
+    ClassShape,
+    Feature,
+    draw_classes,
+    lower_to_whole_mean,
+)
 from exgen.toolkit.scaling import is_scaled, mean_workings, scaled_row_type
-from exgen.toolkit.tables import BY_CLASS, BY_FEATURE, QueriedData, classes_of, feature_names
-from exgen.toolkit.voting import changes_label
+from exgen.toolkit.tables import (
+    BY_CLASS,
+    BY_FEATURE,
+    QueriedData,
+    by_columns,
+    classes_of,
+    feature_names,
+)
+from exgen.toolkit.voting import SCALING_FLIPS_LABEL, changes_label, conclusion
 
 Centroids = Mapping[str, Vector]
 Distances = Mapping[str, Number]
@@ -66,9 +66,9 @@ def _make_means_whole(fields: dict[str, Any], features: Sequence[Feature]) -> No
     for name in fields["classes"]:
         own = [row for row, label in zip(rows, fields["labels"], strict=True) if label == name]
         for axis, feature in enumerate(features):
-            excess = sum((row[axis] - feature.min) // feature.step for row in own) % len(own)
-            for _ in range(excess):
-                max(own, key=itemgetter(axis))[axis] -= feature.step
+            lowered = lower_to_whole_mean([row[axis] for row in own], feature)
+            for row, value in zip(own, lowered, strict=True):
+                row[axis] = value
     fields["rows"] = list(map(tuple, rows))
     if len({*fields["rows"], fields["query"]}) <= len(rows):
         raise Unusable("a point is repeated", "widen the features")
@@ -96,12 +96,8 @@ def validate(data: QueriedData, settings: CentroidSettings) -> None:
     for name, own in _members(data, data.rows).items():
         if not own:
             cause = f"class `{name}` has no rows, so it has no centroid"
-            raise Unusable(
-                cause,
-                "add a row or remove the class",
-                ("data", "classes"),
-                said=text("The class “%(label)s” has no rows.", label=name),
-            )
+            said = text("The class “%(label)s” has no rows.", label=name)
+            raise Unusable(cause, "add a row or remove the class", ("data", "classes"), said=said)
     validate_metric(data, settings, data.query, *_means(data, data.rows).values())
 
 
@@ -182,11 +178,9 @@ def distances(measure: Measure, centroids: Centroids, scaled_query: Vector) -> D
 def _explain_distances(
     show: Show, measure: Measure, centroids: Centroids, scaled_query: Vector, distances: Distances
 ) -> Iterator[Block]:
-    rows = tuple(
-        (name, Math(measure.working(show, centre, scaled_query, distances[name])))
-        for name, centre in centroids.items()
-    )
-    yield Table((text("Class"), text("Distance from its centroid to $Q$")), rows, "ll")
+    cells = measure.workings(show, centroids.values(), scaled_query, distances.values())
+    header = text("Class"), text("Distance from its centroid to $Q$")
+    yield by_columns(header, centroids, cells, align="ll")
 
 
 @distances.ill_posed("exact_match", "the query lies on a centroid")
@@ -212,12 +206,8 @@ def _nearest(distances: Distances) -> list[str]:
     return [name for name, distance in distances.items() if distance == least]
 
 
-@step(
-    Label(classes_of, (TIE,)),
-    title="Conclusion",
-    prompt="Which class is predicted for $Q$?",
-    balance=classes_of,
-    hint=text("Take the class whose centroid has the smallest distance."),
+@conclusion(
+    Label(classes_of, (TIE,)), text("Take the class whose centroid has the smallest distance.")
 )
 def label(distances: Distances) -> str | Special:
     first, *others = _nearest(distances)
@@ -285,11 +275,7 @@ KIND = Kind(
             "The single nearest row is of another class.",
             lambda work: changes_label(work, work.but([_to_nearest_row])),
         ),
-        "scaling_flips_label": Case(
-            "Without scaling, another class would win.",
-            lambda work: changes_label(work, work.under(scaling="none")),
-            settings={"scaling": "min_max"},
-        ),
+        "scaling_flips_label": SCALING_FLIPS_LABEL,
         "whole_centroids": Case("Every centroid has whole coordinates.", _has_whole_centroids),
     },
 )

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from exgen.document import Block, Paragraph, Strong, say, text
+from exgen.document import Block, Strong, say, text
+from exgen.document.blocks import paragraph
 from exgen.exact import NONE, Fraction
 from exgen.method import (
     NON_NEGATIVE,
     Case,
-    Draw,
     Kind,
     Matrix,
     Positive,
@@ -19,21 +20,21 @@ from exgen.method import (
     Rows,
     Show,
     Step,
-    Unusable,
     Vector,
     given,
+    setting,
     step,
     to_rational,
 )
 from exgen.toolkit.attributes import MixedQuery, MixedTable
 from exgen.toolkit.averaging import averaging_rule, prediction
+from exgen.toolkit.checks import require_either
 from exgen.toolkit.metrics import MINKOWSKI_FAMILY, metric_rule, validate_metric
-from exgen.toolkit.mixed_sampling import MixedClassShape, draw_in_words
+from exgen.toolkit.mixed_sampling import MixedClassShape, draw_mixed
 from exgen.toolkit.neighbours import (
     DISTANCE_STEPS,
-    EXACT_MATCH,
     LOWER_ROW_IS_NEARER,
-    WHOLE_DISTANCES,
+    QUERY_CASES,
     Neighbours,
     equal_weights,
     explain_weights,
@@ -44,13 +45,7 @@ from exgen.toolkit.neighbours import (
     training_set,
     weights,
 )
-from exgen.toolkit.sampling import (
-    Feature,
-    TargetShape,
-    draw_classes,
-    draw_targets,
-    steer,
-)
+from exgen.toolkit.sampling import Feature
 from exgen.toolkit.tables import (
     BY_ROW,
     Classes,
@@ -105,13 +100,8 @@ class RadiusData(MixedTable):
 
     @model_validator(mode="after")
     def _has_one_outcome(self) -> Self:
-        if (self.labels is None) == (self.targets is None):
-            cause = "the rows need either `labels` or `targets`"
-            raise Unusable(
-                cause,
-                "give exactly one of the two",
-                said=text("Give either a class or a target for each row, and not both."),
-            )
+        said = text("Give either a class or a target for each row, and not both.")
+        require_either(self, "labels", "targets", said)
         return self
 
 
@@ -119,16 +109,6 @@ class RadiusShape(MixedClassShape):
     target: Feature | None = Field(
         None, description="A target's name, min, max and step, to predict a number, not a class."
     )
-
-
-def draw(stream: Draw, shape: RadiusShape, settings: RadiusSettings) -> RadiusData:
-    def numbers(own: RadiusShape) -> dict[str, Any]:
-        if own.target:
-            numeric = TargetShape(features=own.features, rows=own.rows, target=own.target)
-            return steer(stream, own, settings, draw_targets(stream, numeric, settings))
-        return steer(stream, own, settings, draw_classes(stream, own, settings))
-
-    return RadiusData(**draw_in_words(stream, shape, settings, numbers))
 
 
 def _condition(settings: RadiusSettings) -> str:
@@ -148,7 +128,7 @@ def question(data: RadiusData, settings: RadiusSettings) -> Iterator[Block]:
     if data.labels and settings.vote_ties == "nearest":
         rule = rule, " ", LOWER_ROW_IS_NEARER
     empty = text("If there are no neighbours, answer “none”.")
-    yield Paragraph((metric_rule(settings), " ", within, " ", edge, " ", rule, " ", empty))
+    yield paragraph((metric_rule(settings), within, edge, rule, empty))
 
 
 def _within(distances: Vector, settings: RadiusSettings, inclusive: bool) -> Neighbours:
@@ -209,31 +189,32 @@ def _all(data: RadiusData, neighbours: Neighbours) -> bool:
     return len(neighbours) == len(data.rows)
 
 
-@neighbours.mistake(
-    "edge_left_out",
-    "You left out a row at exactly the radius. Here it counts.",
-    when=lambda data, settings: settings.boundary == "inclusive",
-    situational=True,
-)
-def _edge_left_out(settings: RadiusSettings, distances: Vector) -> Neighbours:
-    return _within(distances, settings, inclusive=False)
+def _other_boundary(settings: RadiusSettings, distances: Vector) -> Neighbours:
+    return _within(distances, settings, settings.boundary != "inclusive")
 
 
-@neighbours.mistake(
-    "edge_kept",
-    "You kept a row at exactly the radius. Here it does not count.",
-    when=lambda data, settings: settings.boundary == "exclusive",
-    situational=True,
-)
-def _edge_kept(settings: RadiusSettings, distances: Vector) -> Neighbours:
-    return _within(distances, settings, inclusive=True)
+for _code, _feedback, _boundary in (
+    (
+        "edge_left_out",
+        text("You left out a row at exactly the radius. Here it counts."),
+        "inclusive",
+    ),
+    (
+        "edge_kept",
+        text("You kept a row at exactly the radius. Here it does not count."),
+        "exclusive",
+    ),
+):
+    neighbours.mistake(_code, _feedback, when=setting("boundary", _boundary), situational=True)(
+        _other_boundary
+    )
 
 
 # It shares a code with the metric's own slip: from the rows alone, the two cannot be told apart.
 @neighbours.mistake(
     "no_square_root",
     "You compared the squared distances with the radius. Compare the distances themselves.",
-    when=lambda data, settings: settings.metric == "euclidean",
+    when=setting("metric", "euclidean"),
     situational=True,
 )
 def _squares_compared(settings: RadiusSettings, distances: Vector) -> Neighbours:
@@ -298,7 +279,7 @@ KIND = Kind(
         "label",
         "prediction",
     ),
-    draw=draw,
+    draw=partial(draw_mixed, RadiusData),
     question=question,
     validate=lambda data, settings: validate_metric(data, settings, data.query),
     cases={
@@ -318,7 +299,7 @@ KIND = Kind(
             allows=("too_few_neighbours", "telling"),
             balance={"label": lambda data, settings: (*classes_of(data), NONE)},
         ),
-        "whole_distances": replace(WHOLE_DISTANCES, settings={"radius": 4}),
-        "exact_match": EXACT_MATCH,
+        **QUERY_CASES,
+        "whole_distances": replace(QUERY_CASES["whole_distances"], settings={"radius": 4}),
     },
 )

@@ -3,16 +3,36 @@
 from collections.abc import Sequence
 from typing import Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, WrapSerializer, model_validator
 
 from exgen.document import Inline, Math, Table, text
-from exgen.method import Axis, Coordinates, Data, Settings
-from exgen.toolkit.tables import Features, feature_names, numbers, require_length
+from exgen.method import Axis, Coordinates, Data, Matrix, Settings, Unusable
+from exgen.toolkit.checks import require_length
+from exgen.toolkit.tables import Features, by_rows, feature_names, numbers
 
 DISTANCE_FOR_SIMILARITY = text(
     "That is 1 minus the similarity, which measures how unlike they are."
 )
-BY_VECTOR = Axis(lambda data, settings: (Math("a"), Math("b")))
+JACCARD_USED = (
+    "jaccard_used",
+    text("That is the Jaccard similarity, which is not the index asked for."),
+)
+DICE_USED = "dice_used", text("That is the Dice similarity, which is not the index asked for.")
+_VECTORS = Math("a"), Math("b")
+BY_VECTOR = Axis(lambda data, settings: _VECTORS)
+
+
+def require_alike(a: object, b: object, cause: str, remedy: str) -> None:
+    """Where each may be a text or a list."""
+    if isinstance(a, str) != isinstance(b, str):
+        said = text("Write a and b alike: both as lists, or both as text.")
+        raise Unusable(cause, remedy, ("b",), said=said)
+
+
+AS_WRITTEN = WrapSerializer(
+    lambda value, listed: value if isinstance(value, str) else listed(value)
+)
+"""Annotates a list that may be a text instead."""
 
 
 class PairData(Data):
@@ -22,6 +42,8 @@ class PairData(Data):
 
     @model_validator(mode="after")
     def _same_length(self) -> Self:
+        cause, remedy = "one of `a` and `b` is a string", "give two vectors or two strings"
+        require_alike(self.a, self.b, cause, remedy)
         require_length(self.b, len(self.a), "b", "entry of `a`")
         require_length(self.features, len(self.a), "features", "entry of `a`")
         return self
@@ -32,5 +54,11 @@ def entry_names(data: PairData, settings: Settings | None = None) -> Sequence[In
 
 
 def pair_table(data: PairData) -> Table:
-    rows = (Math("a"), *numbers(data.a)), (Math("b"), *numbers(data.b))
-    return Table(("", *entry_names(data)), rows)
+    if isinstance(data.a, str):
+        positions = map(str, range(1, len(data.a) + 1))
+        return by_rows(("", *positions), _VECTORS, (data.a, str(data.b)))
+    return by_rows(("", *entry_names(data)), _VECTORS, map(numbers, (data.a, data.b)))
+
+
+def both(data: PairData) -> Matrix:
+    return data.a, data.b

@@ -7,9 +7,15 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from exgen import method
-from exgen.document import Block, Equation, Inline, Math, Message, Paragraph, Table, say, text
+from exgen.document import Block, Equation, Inline, Math, Message, Paragraph, say, text
 from exgen.exact import UNDEFINED, Fraction, Number, Special, divide, sqrt, total
-from exgen.kinds.proximity._vector_pairs import DISTANCE_FOR_SIMILARITY, PairData, pair_table
+from exgen.kinds.proximity._vector_pairs import (
+    DICE_USED,
+    DISTANCE_FOR_SIMILARITY,
+    JACCARD_USED,
+    PairData,
+    pair_table,
+)
 from exgen.method import (
     MAX_COLUMNS,
     PROPORTION,
@@ -22,12 +28,12 @@ from exgen.method import (
     Step,
     Text,
     Vector,
+    frac,
     step,
 )
-from exgen.toolkit.bits import to_bit
-from exgen.toolkit.linear import dot
+from exgen.toolkit.attributes import to_bit
 from exgen.toolkit.metrics import BIT_INDEXES, NORMS_ADDED, BitCounts
-from exgen.toolkit.tables import numbers
+from exgen.toolkit.tables import by_rows, numbers
 
 
 class BitsSettings(method.Settings):
@@ -107,18 +113,16 @@ def counts(data: BitsData) -> Vector:
 @counts.explain
 def _explain_counts(data: BitsData, counts: Vector) -> Iterator[Block]:
     pairs = list(enumerate(zip(data.a, data.b, strict=True), 1))
-    rows: tuple[tuple[Inline, ...], ...] = tuple(
+    rows = (
         (
-            meaning,
             *numbers(pattern),
             ", ".join(str(position) for position, pair in pairs if pair == pattern) or text("none"),
             Math(f"{symbol} = {count}"),
         )
-        for meaning, pattern, symbol, count in zip(
-            _MEANINGS, _PATTERNS, _SYMBOLS, counts, strict=True
-        )
+        for pattern, symbol, count in zip(_PATTERNS, _SYMBOLS, counts, strict=True)
     )
-    yield Table(("", Math("a"), Math("b"), text("Positions"), text("Count")), rows, "lccll")
+    header = "", Math("a"), Math("b"), text("Positions"), text("Count")
+    yield by_rows(header, _MEANINGS, rows, "lccll")
 
 
 counts.mistake(
@@ -135,18 +139,15 @@ def _squared_lengths(counts: Vector) -> Vector:
 def _index(name: str) -> Callable[[Vector], Number]:
     if name == "cosine":
         return lambda counts: divide(counts[0], sqrt(mul(*_squared_lengths(counts))))
-    index = BIT_INDEXES[name]
-    return lambda counts: divide(dot(index.top, counts), dot(index.bottom, counts))
+    return lambda counts: BIT_INDEXES[name].of(counts)
 
 
-def _similarity(
-    name: str,
-    title: Message,
-    prompt: Message,
-    remark: Message,
-    tex: Callable[[Any], str] | None = None,
-) -> Step:
-    function, working = _index(name), tex or BIT_INDEXES[name].tex
+def _cosine_tex(f: Sequence[object]) -> str:
+    return frac(f[0], rf"\sqrt{{({f[0]} + {f[1]})({f[0]} + {f[2]})}}")
+
+
+def _similarity(name: str, title: Message, prompt: Message, remark: Message) -> Step:
+    function, working = _index(name), _cosine_tex if name == "cosine" else BIT_INDEXES[name].tex
     formula = f"s = {working(_SYMBOLS)}"
     made = step(PROPORTION, name=name, title=title, prompt=prompt, formula=formula)(function)
 
@@ -195,21 +196,17 @@ cosine = _similarity(
     text("Cosine similarity"),
     text("Find the cosine similarity."),
     text("For bits, the dot product counts the shared 1s, and a squared length a vector's own 1s."),
-    lambda f: rf"\frac{{{f[0]}}}{{\sqrt{{({f[0]} + {f[1]})({f[0]} + {f[2]})}}}}",
 )
 smc.route(lambda data, counts: divide(counts[0] + counts[3], len(data.a)))
 russell_rao.route(lambda data, counts: divide(counts[0], len(data.a)))
 jaccard.route(lambda data, counts: divide(counts[0], len(data.a) - counts[3]))
 dice.route(lambda jaccard: divide(2 * jaccard, 1 + jaccard))
-_JACCARD_USED = text("That is the Jaccard similarity, which is not the index asked for.")
 for _asked in (smc, russell_rao, dice, cosine):
-    _asked.mistake("jaccard_used", _JACCARD_USED)(_index("jaccard"))
+    _asked.mistake(*JACCARD_USED)(_index("jaccard"))
 smc.mistake(
     "russell_rao_used", "That is the Russell-Rao similarity, which is not the index asked for."
 )(_index("russell_rao"))
-jaccard.mistake("dice_used", "That is the Dice similarity, which is not the index asked for.")(
-    _index("dice")
-)
+jaccard.mistake(*DICE_USED)(_index("dice"))
 for _asked in (russell_rao, jaccard, dice):
     _asked.mistake(
         "shared_zeros_counted", "You counted shared 0s as agreement. This index does not."
@@ -249,9 +246,7 @@ jaccard_distance.mistake("complement", _MIXED_UP)(lambda jaccard: jaccard)
 
 def _hamming_tex(settings: BitsSettings, f: Sequence[object]) -> str:
     differing = f"{f[1]} + {f[2]}"
-    if settings.hamming == "count":
-        return differing
-    return rf"\frac{{{differing}}}{{{' + '.join(map(str, f))}}}"
+    return differing if settings.hamming == "count" else frac(differing, " + ".join(map(str, f)))
 
 
 def _hamming_prompt(data: BitsData, settings: BitsSettings) -> Inline:
@@ -284,13 +279,7 @@ def _over_the_length(data: BitsData, settings: BitsSettings, counts: Vector) -> 
     return divide(counts[1] + counts[2], 1 if settings.hamming == "count" else len(data.a))
 
 
-@hamming.explain
-def _explain_hamming(
-    show: Show, settings: BitsSettings, counts: Vector, hamming: Number
-) -> Iterator[Block]:
-    yield Equation(f"d = {show.chain(_hamming_tex(settings, counts), value=hamming)}")
-
-
+hamming.worked(lambda settings, counts: _hamming_tex(settings, counts))
 hamming.mistake(
     "matches_counted",
     "You counted the positions that match. The Hamming distance counts those that differ.",

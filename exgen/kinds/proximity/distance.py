@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, Self
 
-from pydantic import Field, WrapSerializer, WrapValidator, model_validator
+from pydantic import Field, WrapValidator, model_validator
 
-from exgen import method
-from exgen.document import Block, Equation, Inline, Math, Table, say, text
+from exgen.document import Block, Equation, say, text
 from exgen.exact import Number, places_of
-from exgen.kinds.proximity._vector_pairs import BY_VECTOR
+from exgen.kinds.proximity._vector_pairs import AS_WRITTEN, BY_VECTOR, PairData, both, pair_table
 from exgen.method import (
     MAX_COLUMNS,
-    NUMBER,
     Case,
     Coordinates,
     Draw,
@@ -21,9 +19,9 @@ from exgen.method import (
     Points,
     Show,
     Unusable,
-    Vector,
     step,
 )
+from exgen.toolkit.checks import require_length, require_width
 from exgen.toolkit.metrics import (
     METRIC_STEPS,
     Measure,
@@ -31,8 +29,8 @@ from exgen.toolkit.metrics import (
     distance_formula,
     distance_type,
     metric_conventions,
-    metric_rule,
     validate_metric,
+    with_metric,
 )
 from exgen.toolkit.sampling import (
     MAX_DRAWN_ROWS,
@@ -41,15 +39,8 @@ from exgen.toolkit.sampling import (
     draw_points,
     whole_distance_from,
 )
-from exgen.toolkit.scaling import SCALING_SKIPPED, is_scaled, scale, scale_formula, scale_working
-from exgen.toolkit.tables import (
-    BY_FEATURE,
-    Features,
-    data_table,
-    feature_names,
-    numbers,
-    require_length,
-)
+from exgen.toolkit.scaling import SCALING_SKIPPED, is_scaled, scaling_step
+from exgen.toolkit.tables import data_table
 
 
 def _string_or_vector(value: Any, as_vector: Any) -> Any:
@@ -59,12 +50,11 @@ def _string_or_vector(value: Any, as_vector: Any) -> Any:
 Operand = Annotated[
     Coordinates,
     WrapValidator(_string_or_vector, json_schema_input_type=Coordinates | str),
-    WrapSerializer(lambda value, as_vector: value if isinstance(value, str) else as_vector(value)),
+    AS_WRITTEN,
 ]
 
 
-class DistanceData(method.Data):
-    features: Features = None
+class DistanceData(PairData):
     a: Operand = Field(description="A vector, or for `hamming` a string.")
     b: Operand = Field(description="Another of the same length.")
     rows: Points | None = Field(None, description="Training rows, for scaling or the covariance.")
@@ -74,24 +64,9 @@ class DistanceData(method.Data):
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
-        if isinstance(self.a, str) != isinstance(self.b, str):
-            raise Unusable(
-                "one of `a` and `b` is a string",
-                "give two vectors or two strings",
-                ("b",),
-                said=text("Write a and b alike: both as lists, or both as text."),
-            )
-        for key in ("b", "features", "covariance"):
-            require_length(getattr(self, key), len(self.a), key, "entry of `a`")
+        require_length(self.covariance, len(self.a), "covariance", "entry of `a`")
         for key in ("rows", "covariance"):
-            if (table := getattr(self, key)) and len(table[0]) != len(self.a):
-                cause = f"`{key}` has {len(table[0])} columns, not {len(self.a)}"
-                raise Unusable(
-                    cause,
-                    "give one per entry of `a`",
-                    (key,),
-                    said=text("Its rows must have as many numbers as the other points."),
-                )
+            require_width(getattr(self, key), len(self.a), key, "entry of `a`")
         return self
 
 
@@ -102,23 +77,11 @@ class DistanceShape(VectorShape):
 def validate(data: DistanceData, settings: MetricSettings) -> None:
     if isinstance(data.a, str) and (settings.metric != "hamming" or settings.scaling != "none"):
         remedy = "use `metric: hamming` without scaling, or write vectors as [1, 2]"
-        raise Unusable(
-            "`a` and `b` are strings",
-            remedy,
-            ("data", "a"),
-            said=text(
-                "Only the Hamming distance, without scaling, compares strings. Put commas between "
-                "the numbers of a vector."
-            ),
+        said = text(
+            "Only the Hamming distance, without scaling, compares strings. Put commas between the "
+            "numbers of a vector."
         )
-    if data.covariance and (settings.metric != "mahalanobis" or settings.scaling != "none"):
-        remedy = "use it with `metric: mahalanobis` and no scaling, or remove it"
-        raise Unusable(
-            "`covariance` does not fit the settings",
-            remedy,
-            ("data", "covariance"),
-            said=text("A covariance matrix goes with the Mahalanobis distance and no scaling."),
-        )
+        raise Unusable("`a` and `b` are strings", remedy, ("data", "a"), said=said)
     validate_metric(data, settings, data.a, data.b)
 
 
@@ -143,57 +106,21 @@ def draw(stream: Draw, shape: DistanceShape, settings: MetricSettings) -> Distan
     )
 
 
-def _pair_table(data: DistanceData) -> Table:
-    cells: Any = tuple if isinstance(data.a, str) else numbers
-    positions = tuple(str(n + 1) for n in range(len(data.a)))
-    header = positions if isinstance(data.a, str) else feature_names(data, len(data.a))
-    return Table(("", *header), ((Math("a"), *cells(data.a)), (Math("b"), *cells(data.b))))
-
-
 def question(data: DistanceData, settings: MetricSettings) -> Iterator[Block]:
-    yield _pair_table(data)
+    yield pair_table(data)
     if data.rows:
         yield say("The training rows are:")
         yield data_table(data)
     yield from metric_conventions(data, settings)
 
 
-def _prompt(data: DistanceData, settings: MetricSettings) -> Inline:
-    return (text("How far is $a$ from $b$?"), " ", metric_rule(settings))
-
-
-@step(
-    NUMBER,
-    BY_VECTOR,
-    BY_FEATURE,
-    prompt="Scale $a$ and $b$.",
-    formula=scale_formula,
-    when=is_scaled,
+scaled_points = scaling_step(
+    "scaled_points", text("Scaled points"), text("Scale $a$ and $b$."), both, BY_VECTOR, corner=""
 )
-def scaled_points(data: DistanceData, offsets: Vector, spreads: Vector) -> Matrix:
-    return scale(data.a, offsets, spreads), scale(data.b, offsets, spreads)
+scaled_points.mistake("scaling_skipped", SCALING_SKIPPED)(both)
 
 
-@scaled_points.explain
-def _explain_scaling(
-    show: Show, data: DistanceData, offsets: Vector, spreads: Vector
-) -> Iterator[Block]:
-    rows = tuple(
-        (Math(name), *scale_working(show, point, offsets, spreads))
-        for name, point in (("a", data.a), ("b", data.b))
-    )
-    yield Table(("", *feature_names(data)), rows, "c" + "l" * len(offsets))
-
-
-@step(name="scaled_points", when=lambda data, settings: not is_scaled(data, settings))
-def _raw_points(data: DistanceData) -> Matrix:
-    return data.a, data.b
-
-
-scaled_points.mistake("scaling_skipped", SCALING_SKIPPED)(_raw_points.recipe.function)
-
-
-@step(distance_type, prompt=_prompt, formula=distance_formula)
+@step(distance_type, prompt=with_metric(text("How far is $a$ from $b$?")), formula=distance_formula)
 def distance(measure: Measure, scaled_points: Matrix) -> Number:
     return measure.between(*scaled_points)
 
@@ -213,7 +140,7 @@ KIND = Kind(
     settings=MetricSettings,
     data=DistanceData,
     shape=DistanceShape,
-    steps=(*METRIC_STEPS, scaled_points, _raw_points, distance),
+    steps=(*METRIC_STEPS, scaled_points, scaled_points.otherwise(both), distance),
     ask=("distance",),
     draw=draw,
     question=question,

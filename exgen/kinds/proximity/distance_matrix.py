@@ -7,9 +7,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from exgen.document import Block, Math, Point, Table, say, text
+from exgen.document import Block, Point, say, text
 from exgen.method import (
-    NUMBER,
     Axis,
     Case,
     Draw,
@@ -19,11 +18,11 @@ from exgen.method import (
     Points,
     Show,
     Unusable,
-    Vector,
     Work,
     step,
 )
 from exgen.toolkit import pairwise, scaling
+from exgen.toolkit.checks import require_length, require_width
 from exgen.toolkit.metrics import (
     METRIC_STEPS,
     MINKOWSKI_FAMILY,
@@ -32,21 +31,12 @@ from exgen.toolkit.metrics import (
     distance_formula,
     distance_type,
     metric_conventions,
-    metric_rule,
     validate_metric,
+    with_metric,
 )
 from exgen.toolkit.plots import scatter, xy
 from exgen.toolkit.sampling import VectorShape, draw_points
-from exgen.toolkit.tables import (
-    BY_FEATURE,
-    BY_ROW,
-    TableData,
-    data_table,
-    feature_names,
-    numbers,
-    require_length,
-    symbols,
-)
+from exgen.toolkit.tables import BY_ROW, TableData, data_table, numbers, symbols
 
 
 class DistanceMatrixData(TableData):
@@ -61,40 +51,17 @@ class DistanceMatrixData(TableData):
         pairwise.limit_rows(self.rows)
         pairwise.limit_rows(self.others or (), "others")
         require_length(self.covariance, width, "covariance", "column of `rows`")
-        for key, table in (("others", self.others), ("covariance", self.covariance)):
-            if table and len(table[0]) != width:
-                cause = f"`{key}` has {len(table[0])} columns but `rows` has {width}"
-                raise Unusable(
-                    cause,
-                    "give both the same columns",
-                    (key,),
-                    said=text("Its rows must have as many numbers as the other points."),
-                )
+        for key in ("others", "covariance"):
+            require_width(getattr(self, key), width, key, "column of `rows`")
         if len(self.rows) == 1 and not self.others:
-            raise Unusable(
-                "one row makes no pair",
-                "add rows, or `others`",
-                ("rows",),
-                said=text("Give at least two rows."),
-            )
+            said = text("Give at least two rows.")
+            raise Unusable("one row makes no pair", "add rows, or `others`", ("rows",), said=said)
         return self
 
 
 class DistanceMatrixShape(VectorShape):
     rows: int = Field(4, ge=1, le=30, description="How many rows.")
     others: int = Field(0, ge=0, le=30, description="How many points in a second set.")
-
-
-def validate(data: DistanceMatrixData, settings: MetricSettings) -> None:
-    if data.covariance and (settings.metric, settings.scaling) != ("mahalanobis", "none"):
-        cause = "`covariance` is for the Mahalanobis distance between unscaled rows"
-        raise Unusable(
-            cause,
-            "remove it, or change the settings",
-            ("data", "covariance"),
-            said=text("A covariance matrix goes with the Mahalanobis distance and no scaling."),
-        )
-    validate_metric(data, settings, *data.others or ())
 
 
 def draw(stream: Draw, shape: DistanceMatrixShape, settings: MetricSettings) -> DistanceMatrixData:
@@ -123,44 +90,21 @@ def question(data: DistanceMatrixData, settings: MetricSettings) -> Iterator[Blo
 _BY_OTHER = Axis(lambda data, settings: symbols("Q", len(data.others)))
 
 
-def _has_others(data: DistanceMatrixData, settings: MetricSettings) -> bool:
-    return data.others is not None
-
-
-@step(
-    NUMBER,
-    _BY_OTHER,
-    BY_FEATURE,
-    title="Scaled second set",
-    prompt="Scale the points named $Q$.",
-    formula=scaling.scale_formula,
-    when=lambda data, settings: _has_others(data, settings) and scaling.is_scaled(data, settings),
-)
-def scaled_others(data: DistanceMatrixData, offsets: Vector, spreads: Vector) -> Matrix:
-    return tuple(scaling.scale(point, offsets, spreads) for point in data.others or ())
-
-
-@scaled_others.explain
-def _explain_others(
-    show: Show, data: DistanceMatrixData, offsets: Vector, spreads: Vector
-) -> Iterator[Block]:
-    rows = tuple(
-        (Math(f"Q_{{{n}}}"), *scaling.scale_working(show, point, offsets, spreads))
-        for n, point in enumerate(data.others or (), 1)
-    )
-    yield Table((text("Row"), *feature_names(data)), rows, "c" + "l" * len(offsets))
-
-
-@step(name="scaled_others", when=lambda d, s: _has_others(d, s) and not scaling.is_scaled(d, s))
-def _raw_others(data: DistanceMatrixData) -> Matrix:
+def _others(data: DistanceMatrixData) -> Matrix:
     return data.others or ()
 
 
+scaled_others = scaling.scaling_step(
+    "scaled_others",
+    text("Scaled second set"),
+    text("Scale the points named $Q$."),
+    _others,
+    _BY_OTHER,
+)
 # A student who skips the scaling skips it for both sets.
 scaled_rows = replace(scaling.scaled_rows, mistakes=[])
-scaled_rows.mistake("scaling_skipped", scaling.SCALING_SKIPPED)(lambda data: data.rows).also(
-    scaled_others
-)(_raw_others.recipe.function)
+_skipped = scaled_rows.mistake("scaling_skipped", scaling.SCALING_SKIPPED)(lambda data: data.rows)
+_skipped.also(scaled_others)(_others)
 
 
 @step(
@@ -169,13 +113,9 @@ scaled_rows.mistake("scaling_skipped", scaling.SCALING_SKIPPED)(lambda data: dat
     _BY_OTHER,
     name="matrix",
     title="Distance matrix",
-    prompt=lambda data, settings: (
-        text("Fill in the distance from each $P$ to each $Q$."),
-        " ",
-        metric_rule(settings),
-    ),
+    prompt=with_metric(text("Fill in the distance from each $P$ to each $Q$.")),
     formula=distance_formula,
-    when=_has_others,
+    when=lambda data, settings: bool(data.others),
 )
 def _across(measure: Measure, scaled_rows: Matrix, scaled_others: Matrix) -> Matrix:
     return tuple(tuple([measure.between(p, q) for q in scaled_others]) for p in scaled_rows)
@@ -207,14 +147,14 @@ KIND = Kind(
     steps=(
         *(scaled_rows if each is scaling.scaled_rows else each for each in METRIC_STEPS),
         scaled_others,
-        _raw_others,
-        replace(pairwise.matrix, when=lambda data, settings: not _has_others(data, settings)),
+        scaled_others.otherwise(_others),
+        replace(pairwise.matrix, when=lambda data, settings: not data.others),
         _across,
     ),
     ask=("matrix",),
     draw=draw,
     question=question,
-    validate=validate,
+    validate=lambda data, settings: validate_metric(data, settings, *_others(data)),
     cases={
         "scaling_changes_closest_pair": Case(
             "Without scaling, another pair would be the closest.",

@@ -7,7 +7,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from exgen.document import Block, Inline, Math, Paragraph, Point, Table, say, text
+from exgen.document import Block, Inline, Paragraph, Point, say, text
 from exgen.exact import UNDEFINED, Fraction, Number, Special, exp, log, power, sqrt, total
 from exgen.method import (
     NON_NEGATIVE,
@@ -22,6 +22,7 @@ from exgen.method import (
     Show,
     Step,
     Vector,
+    frac,
     given,
     step,
 )
@@ -33,9 +34,9 @@ from exgen.toolkit.metrics import (
     MetricSettings,
     distance_type,
     metric_conventions,
-    metric_rule,
     squared,
     validate_metric,
+    with_metric,
 )
 from exgen.toolkit.plots import scatter, xy
 from exgen.toolkit.sampling import Drawn, Feature, VectorShape, draw_points
@@ -43,6 +44,7 @@ from exgen.toolkit.tables import (
     BY_FEATURE,
     BY_ROW,
     TableData,
+    by_columns,
     by_feature,
     data_table,
     row_count,
@@ -99,10 +101,10 @@ centroid.requires(lambda data, centroid: among_rows(centroid, data.rows))
 
 @centroid.explain
 def _explain_centroid(show: Show, data: GroupData, centroid: Vector) -> Iterator[Block]:
-    workings: list[Inline] = []
-    for column, value in zip(columns(data.rows), centroid, strict=True):
-        summed = rf"\frac{{{show(total(column))}}}{{{len(column)}}}"
-        workings.append(Math(show.chain(show.mean(column), summed, value=value)))
+    workings = [
+        show.cell(show.mean(column), frac(show(total(column)), len(column)), value=value)
+        for column, value in zip(columns(data.rows), centroid, strict=True)
+    ]
     yield by_feature(data, text("Arithmetic mean"), workings)
 
 
@@ -146,7 +148,7 @@ def _explain_geometric(show: Show, data: GroupData, geometric_mean: Vector) -> I
         if len(column) <= 12 and (product := prod(column)) == int(product):
             forms.append(given(product))
         root = f"^{{1/{len(column)}}}"
-        workings.append(Math(show.chain(*(form + root for form in forms), value=value)))
+        workings.append(show.cell(*(form + root for form in forms), value=value))
     yield by_feature(data, text("Geometric mean"), workings)
     yield say("It is never above the arithmetic mean, and one large value moves it less.")
 
@@ -192,11 +194,7 @@ def _total_type(data: GroupData, settings: MetricSettings) -> Numeric:
     _total_type,
     BY_ROW,
     title="Total distances",
-    prompt=lambda data, settings: (
-        text("For each row, add up its distances to the other rows."),
-        " ",
-        metric_rule(settings),
-    ),
+    prompt=with_metric(text("For each row, add up its distances to the other rows.")),
     formula=r"T_i = \sum_{j \neq i} d(P_i, P_j)",
 )
 def totals(matrix: Matrix) -> Vector:
@@ -209,22 +207,22 @@ def _explain_totals(show: Show, matrix: Matrix, totals: Vector, medoid: int) -> 
     if len(shown) > _MOST_BY_HAND:
         shown = sorted(shown, key=totals.__getitem__)[:10]
         yield say("These are the ten smallest totals.")
-    rows = []
-    for row in shown:
-        terms = show.sum(map(show, _distances_from(matrix, row)))
-        rows.append((row_name(row + 1), Math(show.chain(terms, value=totals[row]))))
-    yield Table(
-        (text("Row"), text("Total")), tuple(rows), "cl", frozenset([shown.index(medoid - 1)])
+    yield by_columns(
+        (text("Row"), text("Total")),
+        [row_name(row + 1) for row in shown],
+        [
+            show.cell(show.sum(map(show, _distances_from(matrix, n))), value=totals[n])
+            for n in shown
+        ],
+        align="cl",
+        highlight=[shown.index(medoid - 1)],
     )
 
 
 @step(
     Row(row_count),
-    prompt=lambda data, settings: (
+    prompt=with_metric(
         text("Which row is the medoid, the one with the least total distance to the others?"),
-        " ",
-        metric_rule(settings),
-        " ",
         text("In a tie, give the lower row number."),
     ),
     hint=text("The medoid is the row whose distances to the others have the smallest total."),

@@ -7,11 +7,11 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from exgen import method
-from exgen.document import Block, Inline, Items, Math, Paragraph, Strong, Table, say, series, text
+from exgen.document import Block, Inline, Items, Math, Paragraph, Strong, say, series, text
 from exgen.exact import Rational
 from exgen.method import Case, Draw, Kind, Options, Points, Settings, Unusable, given, step
 from exgen.toolkit.pairwise import limit_rows, pair_tex, symmetric
-from exgen.toolkit.tables import numbers, symbols
+from exgen.toolkit.tables import by_rows, numbers, symbols
 
 MAX_OBJECTS = 60
 Distances = tuple[tuple[Rational, ...], ...]
@@ -48,14 +48,8 @@ class AxiomsData(method.Data):
         height, width = len(self.matrix), len(self.matrix[0])
         if height != width:
             cause = f"`matrix` has {height} rows and {width} columns"
-            raise Unusable(
-                cause,
-                "give one row and one column per object",
-                ("matrix",),
-                said=text(
-                    "Give one row and one column for each object, with both halves filled in."
-                ),
-            )
+            said = text("Give one row and one column for each object, with both halves filled in.")
+            raise Unusable(cause, "give one row and one column per object", ("matrix",), said=said)
         limit_rows(self.matrix, "matrix", MAX_OBJECTS)
         return self
 
@@ -99,8 +93,7 @@ def draw(stream: Draw, shape: AxiomsShape, settings: Settings) -> AxiomsData:
 def question(data: AxiomsData, settings: Settings) -> Iterator[Block]:
     names = symbols("P", len(data.matrix))
     yield say("The table gives $d$ from the object in each row to the object in each column.")
-    rows = tuple((name, *numbers(row)) for name, row in zip(names, data.matrix, strict=True))
-    yield Table(("", *names), rows)
+    yield by_rows(("", *names), names, map(numbers, data.matrix))
     yield say("A metric meets four axioms, for all objects $x$, $y$ and $z$, different or not:")
     rules = (Paragraph((Strong(name), ": ", rule, ".")) for name, rule in _AXIOMS.values())
     yield Items(tuple((rule,) for rule in rules))

@@ -4,12 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Self
 
-from pydantic import Field, WrapSerializer, WrapValidator, model_validator
+from pydantic import Field, WrapValidator, model_validator
 
 from exgen import method
 from exgen.document import Block, Equation, Inline, Math, Paragraph, say, text
 from exgen.exact import UNDEFINED, Number, Special, divide, total
-from exgen.kinds.proximity._vector_pairs import DISTANCE_FOR_SIMILARITY
+from exgen.kinds.proximity._vector_pairs import (
+    AS_WRITTEN,
+    DICE_USED,
+    DISTANCE_FOR_SIMILARITY,
+    JACCARD_USED,
+    require_alike,
+)
 from exgen.method import (
     COUNT,
     MAX_ROWS,
@@ -22,8 +28,10 @@ from exgen.method import (
     Text,
     Unusable,
     Vector,
+    frac,
     step,
 )
+from exgen.toolkit.checks import require_different
 from exgen.toolkit.texts import joining_rule, words
 
 MAX_CHARACTERS = 50_000
@@ -43,7 +51,7 @@ Collection = Annotated[
     tuple[Text, ...],
     Field(max_length=MAX_ROWS),
     WrapValidator(_text_or_list, json_schema_input_type=list[Text] | str),
-    WrapSerializer(lambda value, as_list: value if isinstance(value, str) else as_list(value)),
+    AS_WRITTEN,
 ]
 
 
@@ -53,14 +61,8 @@ class SetsData(method.Data):
 
     @model_validator(mode="after")
     def _alike(self) -> Self:
-        if isinstance(self.a, str) != isinstance(self.b, str):
-            cause = "one of `a` and `b` is a text and the other a list"
-            raise Unusable(
-                cause,
-                "give two texts or two lists",
-                ("b",),
-                said=text("Write a and b alike: both as lists, or both as text."),
-            )
+        cause = "one of `a` and `b` is a text and the other a list"
+        require_alike(self.a, self.b, cause, "give two texts or two lists")
         return self
 
 
@@ -96,8 +98,7 @@ class SetsShape(method.Shape):
     def _one_source(self) -> Self:
         if self.items and self.phrases != _phrases(_SAMPLE.id):
             raise Unusable("both `phrases` and `items` are given", "keep one", ("items",))
-        if self.items and len(set(self.items)) < len(self.items):
-            raise Unusable("an item is listed twice", "remove one", ("items",))
+        require_different(self.items or (), "an item", "items")
         return self
 
 
@@ -226,18 +227,14 @@ def union(sizes: Vector, intersection: Number) -> Number:
 union.requires(lambda data, union: union <= total(_written_lengths(data)))
 
 
-@union.explain
-def _explain_union(sizes: Vector, intersection: int, union: int) -> Iterator[Block]:
-    yield Equation(f"{_EITHER} = {sizes[0]} + {sizes[1]} - {intersection} = {union}")
-
-
+union.worked(lambda sizes, intersection: f"{sizes[0]} + {sizes[1]} - {intersection}")
 union.mistake("sizes_added", "You added the two sizes, which counts the shared members twice.")(
     lambda sizes: total(sizes)
 )
 
 
 def _ratio(show: Show, top: object, bottom: object, value: Number | Special) -> Iterator[Block]:
-    yield Equation("s = " + show.chain(rf"\frac{{{top}}}{{{bottom}}}", value=value))
+    yield Equation("s = " + show.chain(frac(top, bottom), value=value))
     if value is UNDEFINED:
         yield say("Both sets are empty, so this is 0/0.")
 
@@ -257,23 +254,17 @@ def _jaccard_from_sizes(sizes: Vector, intersection: Number) -> Number:
     return divide(intersection, total(sizes) - intersection)
 
 
-@jaccard.explain
-def _explain_jaccard(show: Show, intersection: int, union: int, jaccard: Number) -> Iterator[Block]:
-    yield from _ratio(show, intersection, union, jaccard)
-
-
-jaccard.mistake("distance_for_similarity", DISTANCE_FOR_SIMILARITY)(
-    lambda intersection, union: 1 - divide(intersection, union)
+jaccard.explain(
+    lambda show, intersection, union, jaccard: _ratio(show, intersection, union, jaccard)
 )
+jaccard.mistake("distance_for_similarity", DISTANCE_FOR_SIMILARITY)(lambda jaccard: 1 - jaccard)
 
 
 def _dice_from_union(intersection: Number, union: Number) -> Number:
     return divide(2 * intersection, union + intersection)
 
 
-jaccard.mistake("dice_used", "That is the Dice similarity, which is not the index asked for.")(
-    _dice_from_union
-)
+jaccard.mistake(*DICE_USED)(_dice_from_union)
 
 
 @step(
@@ -296,11 +287,9 @@ def _explain_dice(show: Show, sizes: Vector, intersection: int, dice: Number) ->
 
 
 dice.mistake("not_doubled", "You left out the 2. Dice counts the shared members twice.")(
-    lambda sizes, intersection: divide(intersection, total(sizes))
+    lambda dice: divide(dice, 2)
 )
-dice.mistake("jaccard_used", "That is the Jaccard similarity, which is not the index asked for.")(
-    _jaccard_from_sizes
-)
+dice.mistake(*JACCARD_USED)(_jaccard_from_sizes)
 
 
 KIND = Kind(

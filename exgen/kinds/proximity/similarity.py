@@ -1,17 +1,19 @@
 """The cosine, Pearson or Tanimoto similarity of two vectors."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Literal
 
 from pydantic import Field
 
 from exgen import method
-from exgen.document import Block, Equation, Inline, Math, Table, say, text
+from exgen.document import Block, Equation, Inline, Math, say, text
 from exgen.exact import UNDEFINED, Number, Special, divide, places_of, sqrt
 from exgen.kinds.proximity._vector_pairs import (
     BY_VECTOR,
     DISTANCE_FOR_SIMILARITY,
     PairData,
+    both,
     entry_names,
     pair_table,
 )
@@ -28,6 +30,8 @@ from exgen.method import (
     Show,
     Unusable,
     Vector,
+    frac,
+    setting,
     step,
 )
 from exgen.toolkit.bounds import among
@@ -37,11 +41,13 @@ from exgen.toolkit.sampling import (
     Drawn,
     Feature,
     VectorShape,
+    draw_near,
     draw_point,
     draw_points,
     whole_distance_from,
     with_whole_mean,
 )
+from exgen.toolkit.tables import by_rows
 
 
 class SimilaritySettings(method.Settings):
@@ -50,8 +56,7 @@ class SimilaritySettings(method.Settings):
     )
 
 
-def _uses(*measures: str) -> Given[bool]:
-    return lambda data, settings: settings.measure in measures
+_uses = partial(setting, "measure")
 
 
 def _letters(settings: SimilaritySettings) -> tuple[str, str]:
@@ -62,13 +67,8 @@ def _letters(settings: SimilaritySettings) -> tuple[str, str]:
 def _correlated(stream: Draw, features: tuple[Feature, ...]) -> tuple[Drawn, Drawn]:
     a = with_whole_mean(lambda: draw_point(stream, features))
     slope = -0.7 if "negative_correlation" in stream.cases else stream.choice((0.7, -0.7))
-    centres = [
-        0.5 + slope * ((x - f.min) / (f.max - f.min) - 0.5)
-        for x, f in zip(a, features, strict=True)
-    ]
-    return a, with_whole_mean(
-        lambda: tuple(f.at(stream.normal(c, 0.2)) for f, c in zip(features, centres, strict=True))
-    )
+    centres = [0.5 + slope * (share - 0.5) for share in map(Feature.share, features, a)]
+    return a, with_whole_mean(lambda: draw_near(stream, features, centres, 0.2))
 
 
 def draw(stream: Draw, shape: VectorShape, settings: SimilaritySettings) -> PairData:
@@ -131,18 +131,12 @@ def centred(data: PairData, means: Vector) -> Matrix:
 
 @centred.explain
 def _explain_centred(show: Show, data: PairData, centred: Matrix) -> Iterator[Block]:
-    rows = ((Math(n), *map(Math, map(show, v))) for n, v in zip("uv", centred, strict=True))
-    yield Table(("", *entry_names(data)), tuple(rows))
+    rows = (map(Math, map(show, vector)) for vector in centred)
+    yield by_rows(("", *entry_names(data)), map(Math, "uv"), rows)
 
 
-@step(name="centred", when=_uses("cosine", "tanimoto"))
-def _as_given(data: PairData) -> Matrix:
-    return data.a, data.b
-
-
-centred.mistake("not_centred", "You used the raw values. Subtract each vector's mean first.")(
-    _as_given.recipe.function
-)
+centred.mistake("not_centred", "You used the raw values. Subtract each vector's mean first.")(both)
+_as_given = centred.otherwise(both)
 
 
 def _of_pair(template: str) -> Given[str]:
@@ -172,13 +166,7 @@ def _negative_only_from_negatives(
     return dot_product >= 0 or settings.measure == "pearson" or min(*data.a, *data.b) < 0
 
 
-@dot_product.explain
-def _explain_dot(
-    show: Show, settings: SimilaritySettings, centred: Matrix, dot_product: Number
-) -> Iterator[Block]:
-    terms = (rf"{show.term(x)} \times {show.term(y)}" for x, y in zip(*centred, strict=True))
-    name = r" \cdot ".join(_letters(settings))
-    yield Equation(f"{name} = {show.chain(show.sum(terms), value=dot_product)}")
+dot_product.worked(lambda show, centred: show.dot(*centred))
 
 
 @step(
@@ -299,7 +287,7 @@ def _explain(
         if settings.measure == "tanimoto"
         else rf"\sqrt{{{a}}} \times \sqrt{{{b}}}"
     )
-    working = show.chain(rf"\frac{{{show(dot_product)}}}{{{bottom}}}", value=similarity)
+    working = show.chain(frac(show(dot_product), bottom), value=similarity)
     yield Equation(f"{_symbol(settings)} = {working}")
     yield _meaning(settings, similarity)
 
@@ -308,22 +296,12 @@ for _final in (similarity, tanimoto):
     _final.mistake("bare_dot_product", "That is the dot product alone. It is still to be divided.")(
         lambda dot_product: dot_product
     )
-similarity.mistake("distance_for_similarity", DISTANCE_FOR_SIMILARITY)(
-    lambda dot_product, norms: 1 - similarity.recipe.function(dot_product, norms)
-)
-tanimoto.mistake("distance_for_similarity", DISTANCE_FOR_SIMILARITY)(
-    lambda dot_product, squared_norms: 1 - tanimoto.recipe.function(dot_product, squared_norms)
-)
-
-
-@similarity.mistake(
+    _final.mistake("distance_for_similarity", DISTANCE_FOR_SIMILARITY)(
+        lambda similarity: 1 - similarity
+    )
+similarity.mistake(
     "r_squared", "That is r², the square of the correlation.", when=_uses("pearson")
-)
-def _squared(dot_product: Number, norms: Vector) -> Number:
-    r = divide(dot_product, norms[0] * norms[1])
-    return r * r
-
-
+)(lambda similarity: similarity * similarity)
 similarity.mistake(*NORMS_ADDED, situational=True)(
     lambda dot_product, norms: divide(dot_product, norms[0] + norms[1])
 )

@@ -1,6 +1,7 @@
 """Turn distances into similarities."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -15,17 +16,18 @@ from exgen.method import (
     Case,
     Draw,
     Exact,
-    Given,
     Kind,
     Show,
     TableFields,
     Unusable,
     Vector,
+    frac,
     given,
+    setting,
     step,
 )
 from exgen.toolkit.sampling import Feature, draw_points
-from exgen.toolkit.tables import numbers, symbols
+from exgen.toolkit.tables import by_columns, numbers, symbols
 
 
 class TransformSettings(method.Settings):
@@ -36,11 +38,8 @@ class TransformSettings(method.Settings):
 
 def _distance(value: Rational) -> Rational:
     if value < 0:
-        raise Unusable(
-            f"the distance {plain(value)} is negative",
-            "give 0 or more",
-            said=text("A distance cannot be negative."),
-        )
+        said = text("A distance cannot be negative.")
+        raise Unusable(f"the distance {plain(value)} is negative", "give 0 or more", said=said)
     return value
 
 
@@ -72,30 +71,19 @@ _RANGES: dict[str, tuple[Rational, Rational, Rational]] = {
 }
 
 
-def _uses(*transforms: str) -> Given[bool]:
-    return lambda data, settings: settings.transform in transforms
+_uses = partial(setting, "transform")
 
 
 def validate(data: TransformData, settings: TransformSettings) -> None:
     at = ("data", "values")
     if settings.transform == "complement" and max(data.values) > 1:
         cause = f"1 − d needs distances from 0 to 1, but one is {plain(max(data.values))}"
-        raise Unusable(
-            cause,
-            "use `transform: min_max` or `reciprocal`",
-            at,
-            said=text("1 − d needs distances from 0 to 1. Choose another transform."),
-        )
+        said = text("1 − d needs distances from 0 to 1. Choose another transform.")
+        raise Unusable(cause, "use `transform: min_max` or `reciprocal`", at, said=said)
     if settings.transform == "min_max" and len(set(data.values)) == 1:
         cause = "the distances are all equal, so their range is 0"
-        raise Unusable(
-            cause,
-            "vary them, or use another transform",
-            at,
-            said=text(
-                "The distances are all equal, so they have no range. Choose another transform."
-            ),
-        )
+        said = text("The distances are all equal, so they have no range. Choose another transform.")
+        raise Unusable(cause, "vary them, or use another transform", at, said=said)
 
 
 def draw(stream: Draw, shape: TransformShape, settings: TransformSettings) -> TransformData:
@@ -112,7 +100,7 @@ def question(data: TransformData, settings: TransformSettings) -> Iterator[Block
     if len(values) <= 10:
         yield Table(names, (values,))
     else:
-        yield Table(("", text("Distance")), tuple(zip(names, values, strict=True)))
+        yield by_columns(("", text("Distance")), names, values)
     formula = rf"\displaystyle {_FORMULAS[settings.transform]}"
     if settings.transform == "min_max":
         yield say("Use $%(formula)s$, with the minimum and maximum of the table.", formula=formula)
@@ -123,8 +111,8 @@ def question(data: TransformData, settings: TransformSettings) -> Iterator[Block
 def _working_table(
     show: Show, data: TransformData, of: str, forms: Sequence[str], results: Vector
 ) -> Table:
-    cells = [Math(show.chain(f, value=r)) for f, r in zip(forms, results, strict=True)]
-    return Table((Math("d"), Math(of)), tuple(zip(numbers(data.values), cells, strict=True)), "cl")
+    cells = [show.cell(form, value=result) for form, result in zip(forms, results, strict=True)]
+    return by_columns((Math("d"), Math(of)), numbers(data.values), cells, align="cl")
 
 
 @step(
@@ -142,7 +130,7 @@ def scaled_distances(data: TransformData) -> Vector:
 @scaled_distances.explain
 def _explain_scaling(show: Show, data: TransformData, scaled_distances: Vector) -> Iterator[Block]:
     low, high = given(min(data.values)), given(max(data.values))
-    forms = [rf"\frac{{{given(d)} - {low}}}{{{high} - {low}}}" for d in data.values]
+    forms = [frac(f"{given(d)} - {low}", f"{high} - {low}") for d in data.values]
     yield _working_table(show, data, "d'", forms, scaled_distances)
 
 
@@ -155,9 +143,7 @@ def _by_maximum(data: TransformData) -> Vector:
     return tuple(divide(d, high) for d in data.values)
 
 
-@step(name="scaled_distances", when=lambda data, settings: settings.transform != "min_max")
-def _unscaled(data: TransformData) -> Vector:
-    return data.values
+_unscaled = scaled_distances.otherwise(lambda data: data.values)
 
 
 def _similarity(settings: TransformSettings, distance: Number) -> Number:

@@ -20,10 +20,12 @@ from exgen.toolkit.metrics.steps import (
     metric_name,
     metric_rule,
     validate_metric,
+    with_metric,
 )
 
 __all__ = [
     "BIT_INDEXES", "MEASURE_STEPS", "METRIC_STEPS", "MINKOWSKI_FAMILY", "NORMS_ADDED", "BitCounts",
     "Measure", "MetricSettings", "RowMetricSettings", "distance_formula", "distance_type",
     "measure_for", "metric_conventions", "metric_name", "metric_rule", "squared", "validate_metric",
+    "with_metric",
 ]  # fmt: skip

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from exgen.document import Block, Equation, say, text
 from exgen.exact import divide
-from exgen.method import NUMBER, Axis, Matrix, Mistake, Recipe, Show, Unusable, step
+from exgen.method import NUMBER, Axis, Matrix, Mistake, Recipe, Show, Unusable, frac, setting, step
 from exgen.toolkit.bounds import no_negative_diagonal
 from exgen.toolkit.linear import (
     BY_ENTRY,
@@ -33,37 +33,24 @@ def _covariance_of(rows: Matrix, divisor: int) -> Matrix:
 def validate_covariance(data: HasFeatures) -> None:
     matrix = given_covariance(data)
     if not matrix and not rows_of(data):
-        raise Unusable(
-            "mahalanobis needs a covariance",
-            "add `covariance` or `rows`",
-            ("data",),
-            said=text(
-                "The Mahalanobis distance needs a covariance matrix, or rows to find one from."
-            ),
-        )
+        cause = "mahalanobis needs a covariance"
+        said = text("The Mahalanobis distance needs a covariance matrix, or rows to find one from.")
+        raise Unusable(cause, "add `covariance` or `rows`", ("data",), said=said)
     at = ("data", "covariance" if matrix else "rows")
     remaining = [list(row) for row in matrix or _covariance_of(rows_of(data), 1)]
     if matrix and matrix != columns(matrix):
-        raise Unusable(
-            "the covariance matrix is not symmetric",
-            "correct it",
-            at,
-            said=text("The covariance matrix must be symmetric."),
-        )
+        said = text("The covariance matrix must be symmetric.")
+        raise Unusable("the covariance matrix is not symmetric", "correct it", at, said=said)
     while remaining:  # positive definite exactly if every pivot is positive
         (pivot, *top), *rest = remaining
         if pivot <= 0:
             fault = "singular" if pivot == 0 else "not positive definite"
             remedy = "no feature may be constant or a combination of the others"
-            raise Unusable(
-                f"the covariance matrix is {fault}",
-                remedy,
-                at,
-                said=text(
-                    "The covariance matrix has no usable inverse. Check it, or the rows that it "
-                    "comes from."
-                ),
+            said = text(
+                "The covariance matrix has no usable inverse. Check it, or the rows that it comes "
+                "from."
             )
+            raise Unusable(f"the covariance matrix is {fault}", remedy, at, said=said)
         remaining = [
             [x - divide(first * t, pivot) for x, t in zip(row, top, strict=True)]
             for first, *row in rest
@@ -111,18 +98,13 @@ def _other_divisor(settings: MetricSettings, scaled_rows: Matrix) -> Matrix:
     return _covariance_of(scaled_rows, settings.other_divisor(len(scaled_rows)))
 
 
-@step(name="covariance", when=lambda d, s: s.metric == "mahalanobis" and bool(given_covariance(d)))
-def _stated_covariance(data: HasFeatures) -> Matrix:
-    return given_covariance(data)
+_IS_USED = setting("metric", "mahalanobis")
+_stated_covariance = step(
+    name="covariance", when=lambda d, s: _IS_USED(d, s) and bool(given_covariance(d))
+)(given_covariance)
 
 
-@step(
-    NUMBER,
-    _SIDE,
-    _SIDE,
-    prompt="Find the inverse $S^{-1}$.",
-    when=lambda data, s: s.metric == "mahalanobis",
-)
+@step(NUMBER, _SIDE, _SIDE, prompt="Find the inverse $S^{-1}$.", when=_IS_USED)
 def inverse_covariance(covariance: Matrix) -> Matrix:
     return inverse(covariance)
 
@@ -136,7 +118,7 @@ def _explain_inverse(show: Show, covariance: Matrix, inverse_covariance: Matrix)
     if len(covariance) == 2:
         (a, b), (c, d) = covariance
         determinant = rf"{show(a)} \times {show(d)} - {show.term(b)}^2"
-        working = rf"\frac{{1}}{{{determinant}}} {show.matrix(((d, -b), (-c, a)))}"
+        working = f"{frac(1, determinant)} {show.matrix(((d, -b), (-c, a)))}"
     result = show.matrix(inverse_covariance)
     yield Equation(f"S^{{-1}} = {working} {show.equals(working, result)} {result}")
 

@@ -1,20 +1,22 @@
 """Every metric: its value, its formula, and its working with the numbers put in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from operator import mul, sub
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from exgen.document import Message, text
+from exgen.document import Math, Message, text
 from exgen.exact import Fraction, Number, absolute, divide, plain, power, ratio_total, sqrt, total
-from exgen.method import Exact, Matrix, OnlyWith, Show, Unusable, given
+from exgen.method import Exact, Matrix, OnlyWith, Show, Unusable, frac, given
+from exgen.toolkit.checks import from_to
 from exgen.toolkit.linear import difference, dot
 from exgen.toolkit.metrics.mixed import MEAN_CONTRIBUTION, Contributions
 from exgen.toolkit.scaling import ScalingSettings
 
 Coordinates = Sequence[Any]
+_Between = Callable[[Coordinates, Coordinates], Number]
 _RATIONAL = frozenset((int, Fraction))
 MINKOWSKI_FAMILY = ("euclidean", "manhattan", "chebyshev", "minkowski")
 BINARY = ("jaccard", "smc", "russell_rao", "dice")
@@ -34,7 +36,7 @@ class MetricSettings(ScalingSettings):
     metric: NumericMetric = Field(
         "euclidean", description="From cosine on: 1 minus the similarity."
     )
-    p: Annotated[Exact, OnlyWith(metric="minkowski")] = Field(
+    p: Annotated[Exact, from_to(1, 10), OnlyWith(metric="minkowski")] = Field(
         3, description="The exponent of the Minkowski distance, from 1 to 10."
     )
     hamming: Annotated[Literal["count", "fraction"], OnlyWith(metric="hamming")] = Field(
@@ -46,21 +48,12 @@ class MetricSettings(ScalingSettings):
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
-        if not 1 <= self.p <= 10:
-            raise Unusable(
-                f"`p` is {plain(self.p)}",
-                "choose it from 1 to 10",
-                ("p",),
-                said=text("Give a number from %(low)s to %(high)s.", low=1, high=10),
-            )
         if "p" in self.model_fields_set and "metric" not in self.model_fields_set:
             raise Unusable("`p` needs the Minkowski metric", "add `metric: minkowski`", ("p",))
         if self.metric in BINARY and self.scaling != "none":
+            said = text("This metric compares bits, which are not scaled. Choose no scaling.")
             raise Unusable(
-                f"{self.metric} compares bits",
-                "remove `scaling`",
-                ("scaling",),
-                said=text("This metric compares bits, which are not scaled. Choose no scaling."),
+                f"{self.metric} compares bits", "remove `scaling`", ("scaling",), said=said
             )
         return self
 
@@ -85,12 +78,9 @@ class RowMetricSettings(MetricSettings):
     @model_validator(mode="after")
     def _is_scaled_once(self) -> Self:
         if self.metric == "mixed" and self.scaling != "none":
-            raise Unusable(
-                "the mixed metric scales each feature itself",
-                "remove `scaling`",
-                ("scaling",),
-                said=text("This metric scales each feature itself. Choose no scaling."),
-            )
+            cause = "the mixed metric scales each feature itself"
+            said = text("This metric scales each feature itself. Choose no scaling.")
+            raise Unusable(cause, "remove `scaling`", ("scaling",), said=said)
         return self
 
     @property
@@ -106,13 +96,19 @@ class RowMetricSettings(MetricSettings):
 class Measure:
     """The metric in force: `measure.between(a, b)` is a distance."""
 
-    between: Callable[[Coordinates, Coordinates], Number]
+    between: _Between
     settings: MetricSettings
     inverse_covariance: Matrix = ()
 
     def working(self, show: Show, a: Coordinates, b: Coordinates, value: Number) -> str:
         """TeX from the numbers put in to the result."""
         return show.chain(*METRICS[self.settings.metric].forms(show, a, b, self), value=value)
+
+    def workings(
+        self, show: Show, points: Iterable[Coordinates], to: Coordinates, values: Iterable[Number]
+    ) -> list[Math]:
+        """A table's cell for each point."""
+        return [Math(self.working(show, a, to, d)) for a, d in zip(points, values, strict=True)]
 
 
 def squared(a: Coordinates, b: Coordinates) -> Number:
@@ -158,14 +154,6 @@ def quadratic_form(a: Coordinates, matrix: Matrix) -> Number:
     return dot(a, [dot(row, a) for row in matrix])
 
 
-def cosine_similarity(a: Coordinates, b: Coordinates) -> Number:
-    return divide(dot(a, b), sqrt(dot(a, a) * dot(b, b)))
-
-
-def tanimoto_similarity(a: Coordinates, b: Coordinates) -> Number:
-    return divide(dot(a, b), dot(a, a) + dot(b, b) - dot(a, b))
-
-
 class BitCounts(NamedTuple):
     both: int
     only_a: int
@@ -184,8 +172,7 @@ class BitIndex(NamedTuple):
     top: tuple[int, int, int, int]
     bottom: tuple[int, int, int, int]
 
-    def between(self, a: Coordinates, b: Coordinates) -> Number:
-        counts = BitCounts.of(a, b)
+    def of(self, counts: Sequence[Number]) -> Number:
         return divide(dot(self.top, counts), dot(self.bottom, counts))
 
     def tex(self, counts: Sequence[object] = ("f_{11}", "f_{10}", "f_{01}", "f_{00}")) -> str:
@@ -193,7 +180,7 @@ class BitIndex(NamedTuple):
             pairs = zip(weights, counts, strict=True)
             return " + ".join(rf"{w} \times {n}" if w > 1 else str(n) for w, n in pairs if w)
 
-        return rf"\frac{{{side(self.top)}}}{{{side(self.bottom)}}}"
+        return frac(side(self.top), side(self.bottom))
 
 
 BIT_INDEXES = {
@@ -273,59 +260,61 @@ def _tanimoto_forms(show: Show, a: Coordinates, b: Coordinates, _: Measure) -> t
     return (rf"1 - \frac{{{show(dot(a, b))}}}{{{bottom}}}",)
 
 
+_Forms = Callable[[Show, Coordinates, Coordinates, Measure], tuple[str, ...]]
+
+
 class Metric(NamedTuple):
     title: Callable[[MetricSettings], Message]
     """A noun phrase, with `$maths$`, that states the convention in force."""
     formula: Callable[[MetricSettings], str]
-    function: Callable[[MetricSettings, Matrix], Callable[[Coordinates, Coordinates], Number]]
-    forms: Callable[[Show, Coordinates, Coordinates, Measure], tuple[str, ...]]
+    function: Callable[[MetricSettings, Matrix], _Between]
+    forms: _Forms
+
+
+def _fixed(title: Message, formula: str, between: _Between, forms: _Forms) -> Metric:
+    """One that no other setting changes."""
+    return Metric(lambda s: title, lambda s: formula, lambda s, _: between, forms)
 
 
 def _bit_metric(name: str, title: Message) -> Metric:
     index = BIT_INDEXES[name]
-    return Metric(
-        lambda s: title,
-        lambda s: f"1 - {index.tex()}",
-        lambda s, _: lambda a, b: 1 - index.between(a, b),
+    return _fixed(
+        title,
+        f"1 - {index.tex()}",
+        lambda a, b: 1 - index.of(BitCounts.of(a, b)),
         lambda show, a, b, _: (f"1 - {index.tex(BitCounts.of(a, b))}",),
     )
 
 
-def mahalanobis(settings: MetricSettings, matrix: Matrix) -> Callable[[Any, Any], Number]:
+def mahalanobis(settings: MetricSettings, matrix: Matrix) -> _Between:
     exponent = Fraction(1, 2 if settings.mahalanobis == "rooted" else 1)
     return lambda a, b: power(quadratic_form(difference(a, b), matrix), exponent)
 
 
 _QUADRATIC = "(a - b)^{T} S^{-1} (a - b)"
 METRICS = {
-    "euclidean": Metric(
-        lambda s: text("the Euclidean distance"),
-        lambda s: r"\sqrt{\sum_j (a_j - b_j)^2}",
-        lambda s, _: euclidean,
-        _euclidean_forms,
+    "euclidean": _fixed(
+        text("the Euclidean distance"), r"\sqrt{\sum_j (a_j - b_j)^2}", euclidean, _euclidean_forms
     ),
-    "squared_euclidean": Metric(
-        lambda s: text("the squared Euclidean distance"),
-        lambda s: r"\sum_j (a_j - b_j)^2",
-        lambda s, _: squared,
-        _squared_forms,
+    "squared_euclidean": _fixed(
+        text("the squared Euclidean distance"), r"\sum_j (a_j - b_j)^2", squared, _squared_forms
     ),
-    "mixed": Metric(
-        lambda s: text("the dissimilarity above as the distance"),
-        lambda s: MEAN_CONTRIBUTION,
-        lambda s, _: Contributions((), ()),  # the step `measure` gives it the table's features
+    "mixed": _fixed(
+        text("the dissimilarity above as the distance"),
+        MEAN_CONTRIBUTION,
+        Contributions((), ()),  # the step `measure` gives it the table's features
         _mixed_forms,
     ),
-    "manhattan": Metric(
-        lambda s: text("the Manhattan distance"),
-        lambda s: r"\sum_j \lvert a_j - b_j \rvert",
-        lambda s, _: manhattan,
+    "manhattan": _fixed(
+        text("the Manhattan distance"),
+        r"\sum_j \lvert a_j - b_j \rvert",
+        manhattan,
         _manhattan_forms,
     ),
-    "chebyshev": Metric(
-        lambda s: text("the Chebyshev distance"),
-        lambda s: r"\max_j \lvert a_j - b_j \rvert",
-        lambda s, _: chebyshev,
+    "chebyshev": _fixed(
+        text("the Chebyshev distance"),
+        r"\max_j \lvert a_j - b_j \rvert",
+        chebyshev,
         _chebyshev_forms,
     ),
     "minkowski": Metric(
@@ -354,16 +343,16 @@ METRICS = {
         mahalanobis,
         _mahalanobis_forms,
     ),
-    "cosine": Metric(
-        lambda s: text("the cosine distance, 1 minus the cosine similarity"),
-        lambda s: r"1 - \frac{a \cdot b}{\lVert a \rVert \, \lVert b \rVert}",
-        lambda s, _: lambda a, b: 1 - cosine_similarity(a, b),
+    "cosine": _fixed(
+        text("the cosine distance, 1 minus the cosine similarity"),
+        r"1 - \frac{a \cdot b}{\lVert a \rVert \, \lVert b \rVert}",
+        lambda a, b: 1 - divide(dot(a, b), sqrt(dot(a, a) * dot(b, b))),
         _cosine_forms,
     ),
-    "tanimoto": Metric(
-        lambda s: text("the Tanimoto distance, 1 minus the Tanimoto similarity"),
-        lambda s: r"1 - \frac{a \cdot b}{\lVert a \rVert^2 + \lVert b \rVert^2 - a \cdot b}",
-        lambda s, _: lambda a, b: 1 - tanimoto_similarity(a, b),
+    "tanimoto": _fixed(
+        text("the Tanimoto distance, 1 minus the Tanimoto similarity"),
+        r"1 - \frac{a \cdot b}{\lVert a \rVert^2 + \lVert b \rVert^2 - a \cdot b}",
+        lambda a, b: 1 - divide(dot(a, b), dot(a, a) + dot(b, b) - dot(a, b)),
         _tanimoto_forms,
     ),
     "smc": _bit_metric(

@@ -7,8 +7,9 @@ from typing import Any, TypeAlias
 
 from exgen.document import Block, Inline, Items, Paragraph, Strong, say, series, text
 from exgen.exact import NONE, Number, Special, absolute, divide, total
-from exgen.method import Given, Show, Unusable, Vector, given, step, to_rational
+from exgen.method import Given, Show, Unusable, Vector, frac, given, step, to_rational
 from exgen.toolkit.attributes import Attribute, Value, attributes_of, is_number
+from exgen.toolkit.checks import require_varied
 from exgen.toolkit.tables import query_of, symbols
 
 Coded: TypeAlias = tuple[tuple[Any, ...], ...]
@@ -140,10 +141,10 @@ def _explain_spans(data: Any, spans: Vector) -> Iterator[Block]:
         yield say("No feature is ordinal or numeric, so there is nothing to scale.")
 
 
-def _changed(change: Callable[[Number], Number], *types: str) -> Callable[[Any], Vector]:
-    return lambda data: tuple(
-        change(_span(data, column)) if feature.type in types else _span(data, column)
-        for column, feature in enumerate(attributes_of(data))
+def _changed(change: Callable[[Number], Number], *types: str) -> Callable[[Any, Vector], Vector]:
+    return lambda data, spans: tuple(
+        change(span) if feature.type in types else span
+        for span, feature in zip(spans, attributes_of(data), strict=True)
     )
 
 
@@ -210,25 +211,15 @@ class Contributions:
             for own, x, y, span in self._pairs(a, b)
             if not is_left_out(own, x, y)
         ]
-        return (rf"\frac{{{show.sum(terms)}}}{{{len(terms)}}}",)
-
-
-def constant_column(name: str | None, column: int, *at: str) -> Unusable:
-    return Unusable(
-        f"column {f'`{name}`' if name else column + 1} is constant, so it has no range to scale by",
-        "remove it or vary its values",
-        at,
-        said=text(
-            "A feature has the same value in every row, so it cannot be scaled. Leave it out."
-        ),
-    )
+        return (frac(show.sum(terms), len(terms)),)
 
 
 def validate_mixed(data: Any, others: Sequence[Sequence[Any]]) -> None:
     attributes = attributes_of(data)
     for column, own in enumerate(attributes):
-        if own.type == "numeric" and len(set(known_values(data, column))) < 2:
-            raise constant_column(data.features and data.features[column], column, "data", "rows")
+        if own.type == "numeric":
+            name = data.features and data.features[column]
+            require_varied(known_values(data, column), name, column, "data", "rows")
 
     def patterns(points: Sequence[Sequence[Any]]) -> set[tuple[int | None, ...]]:
         return {tuple(None if x is None else int(x != 0) for x in point) for point in points}
@@ -236,11 +227,8 @@ def validate_mixed(data: Any, others: Sequence[Sequence[Any]]) -> None:
     for pair in product(patterns(data.rows), patterns(others)):
         if all(map(is_left_out, attributes, *pair)):
             cause = "two points have no feature on which to compare them"
-            raise Unusable(
-                cause,
-                "fill in a missing value, or remove the row",
-                ("data", "rows"),
-                said=text(
-                    "Two points have no feature on which to compare them. Fill in a missing value."
-                ),
+            remedy = "fill in a missing value, or remove the row"
+            said = text(
+                "Two points have no feature on which to compare them. Fill in a missing value."
             )
+            raise Unusable(cause, remedy, ("data", "rows"), said=said)

@@ -6,9 +6,11 @@ it gets every metric, scaling and their mistakes.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from exgen.document import Block, Inline, Math, Words, say, text
+from exgen.document.inline import joined
 from exgen.exact import Number, absolute, divide, power, sqrt, total
 from exgen.method import (
     NON_NEGATIVE,
@@ -18,6 +20,7 @@ from exgen.method import (
     Mistake,
     Numeric,
     Recipe,
+    Step,
     Unusable,
     Vector,
     given,
@@ -70,6 +73,11 @@ def metric_rule(settings: MetricSettings) -> Inline:
     return replace(text("Use %(metric)s.", metric=name), uses=(name,))
 
 
+def with_metric(task: Inline, *after: Inline) -> Given[Inline]:
+    """A step's prompt that goes on to name the metric."""
+    return lambda data, settings: joined((task, metric_rule(settings), *after), " ")
+
+
 def k_rule(k: int, metric: Inline = ()) -> Inline:
     named = Math(f"k = {k}")
     if not metric:
@@ -115,6 +123,11 @@ def _require_usable_cells(data: HasFeatures, settings: MetricSettings) -> None:
 
 def validate_metric(data: Any, settings: MetricSettings, *others: Sequence[Number]) -> None:
     """Check the training rows and the `others`, such as the query, against the settings."""
+    if given_covariance(data) and (settings.metric, settings.scaling) != ("mahalanobis", "none"):
+        cause = "`covariance` does not fit the settings"
+        remedy = "use it with `metric: mahalanobis` and no scaling, or remove it"
+        said = text("A covariance matrix goes with the Mahalanobis distance and no scaling.")
+        raise Unusable(cause, remedy, ("data", "covariance"), said=said)
     if isinstance(data, MixedTable):
         _require_usable_cells(data, settings)
     if settings.takes_gaps:
@@ -128,37 +141,25 @@ def validate_metric(data: Any, settings: MetricSettings, *others: Sequence[Numbe
     points = [*rows_of(data), *others]
     if metric in BINARY and any(x not in (0, 1) for point in points for x in point):
         remedy = "use 0 and 1, or `tanimoto` for other numbers"
-        raise Unusable(
-            f"{metric} compares bits",
-            remedy,
-            ("data",),
-            said=text("This metric compares bits. Give only 0s and 1s, or choose another metric."),
-        )
+        said = text("This metric compares bits. Give only 0s and 1s, or choose another metric.")
+        raise Unusable(f"{metric} compares bits", remedy, ("data",), said=said)
     if settings.scaling != "none":
         offsets = tuple(map(min if settings.scaling == "min_max" else mean, columns(rows_of(data))))
         points = [scale(point, offsets, (1,) * len(offsets)) for point in points]
     zeros = sum(not any(point) for point in points)
+    said = text("This metric is undefined for points whose numbers are all 0.")
     if metric == "cosine" and zeros:
         cause = "a point is the zero vector" + " once scaled" * (settings.scaling != "none")
-        remedy = "change it or the metric"
-        raise Unusable(
-            f"{cause}, which has no direction for the cosine",
-            remedy,
-            ("data",),
-            said=text("This metric is undefined for points whose numbers are all 0."),
-        )
+        cause += ", which has no direction for the cosine"
+        raise Unusable(cause, "change it or the metric", ("data",), said=said)
     if metric in ("jaccard", "dice", "tanimoto") and zeros > 1:
         cause = f"two points are the zero vector, so their {metric} similarity is 0/0"
-        raise Unusable(
-            cause,
-            "change one, or the metric",
-            ("data",),
-            said=text("This metric is undefined for points whose numbers are all 0."),
-        )
+        raise Unusable(cause, "change one, or the metric", ("data",), said=said)
 
 
-def _uses(*names: str) -> Given[bool]:
-    return lambda data, settings: settings.metric in names
+def _uses(*names: str, unless_p: int = 0) -> Given[bool]:
+    """`unless_p` leaves out the Minkowski distance with that exponent."""
+    return lambda data, s: s.metric in names and (s.metric, s.p) != ("minkowski", unless_p)
 
 
 @step(when=lambda data, settings: settings.metric not in ("mahalanobis", "mixed"))
@@ -190,46 +191,28 @@ def _beyond_a_range(data: HasRows) -> bool:
     )
 
 
-def _combined(combine: Callable[[list[Number], int], Number]) -> Callable[..., Measure]:
-    """`combine` takes the contributions that count, and the number of features."""
-
-    def wrong(data: HasRows, settings: MetricSettings, spans: Vector) -> Measure:
-        counted = Contributions(attributes_of(data), spans).counted
-        return Measure(lambda a, b: combine(counted(a, b), len(a)), settings)
-
-    return wrong
-
-
-_mixed_measure.mistake("not_averaged", NOT_AVERAGED)(_combined(lambda terms, _: total(terms)))
-_mixed_measure.mistake("left_out_counted", LEFT_OUT_COUNTED, situational=True)(
-    _combined(lambda terms, count: divide(total(terms), count))
-)
-_SIMILARITY = text("That is the similarity. The distance is 1 minus the similarity.")
-_mixed_measure.mistake("similarity_for_distance", _SIMILARITY)(
-    _combined(lambda terms, _: 1 - mean(terms))
-)
-
-
 def _misapplied(
-    code: str,
-    feedback: Words,
-    when: Given[bool],
-    wrong: Callable[[Any, Any, Measure], Number],
-    **traits: bool,
+    code: str, feedback: Words, when: Given[bool], wrong: Callable[..., Number], **traits: bool
 ) -> None:
     """Register `wrong(a, b, measure)` as a mistake in applying the metric."""
 
-    def bent(right: Measure) -> Measure:
-        return Measure(lambda a, b: wrong(a, b, right), right.settings)
+    def bent(measure: Measure) -> Measure:
+        return Measure(lambda a, b: wrong(a, b, measure), measure.settings)
 
-    measure.mistake(code, feedback, when=when, **traits)(
-        lambda settings: bent(measure_for(settings))
-    )
-    _mahalanobis_measure.mistake(code, feedback, when=when, **traits)(
-        lambda settings, inverse_covariance: bent(measure_for(settings, inverse_covariance))
-    )
+    for own in (measure, _mahalanobis_measure, _mixed_measure):
+        own.mistake(code, feedback, when=when, **traits)(bent)
 
 
+_misapplied(
+    "not_averaged", NOT_AVERAGED, _uses("mixed"), lambda a, b, m: total(m.between.counted(a, b))
+)
+_misapplied(
+    "left_out_counted",
+    LEFT_OUT_COUNTED,
+    _uses("mixed"),
+    lambda a, b, m: divide(total(m.between.counted(a, b)), len(a)),
+    situational=True,
+)
 _NO_ROOT = text("You left out the square root.")
 _misapplied(
     "no_square_root",
@@ -241,7 +224,7 @@ _misapplied(
 _misapplied(
     "no_square_root",
     text("You left out the root: raise the sum to the power 1/p."),
-    lambda data, s: s.metric == "minkowski" and s.p != 1,
+    _uses("minkowski", unless_p=1),
     lambda a, b, m: metrics.power_sum(metrics.gaps(a, b), m.settings.p),
     isolated=True,
 )
@@ -262,7 +245,7 @@ _misapplied(
 _misapplied(
     "wrong_root",
     text("You took a square root. The Minkowski distance takes the p-th root."),
-    lambda data, s: s.metric == "minkowski" and s.p != 2,
+    _uses("minkowski", unless_p=2),
     lambda a, b, m: sqrt(metrics.power_sum(metrics.gaps(a, b), m.settings.p)),
 )
 
@@ -282,21 +265,9 @@ def _has_signs(data: object, settings: MetricSettings) -> bool:
 
 
 _NO_ABSOLUTE = text("You kept the signs of the differences. Take their absolute values.")
-_misapplied(
-    "no_absolute_value",
-    _NO_ABSOLUTE,
-    _has_signs,
-    lambda a, b, m: _signed(difference(a, b), m.settings),
-    isolated=True,
-)
-_misapplied(
-    "no_absolute_value",
-    _NO_ABSOLUTE,
-    _has_signs,
-    lambda a, b, m: _signed(difference(b, a), m.settings),
-    isolated=True,
-    situational=True,
-)
+_signs_kept = partial(_misapplied, "no_absolute_value", _NO_ABSOLUTE, _has_signs, isolated=True)
+_signs_kept(lambda a, b, m: _signed(difference(a, b), m.settings))
+_signs_kept(lambda a, b, m: _signed(difference(b, a), m.settings), situational=True)
 _misapplied(
     "absolute_differences",
     text("You took absolute differences. The Mahalanobis distance keeps their signs."),
@@ -314,12 +285,13 @@ def _unsigned_and_unrooted(settings: MetricSettings, inverse_covariance: Matrix)
     )
 
 
-_mahalanobis_measure.doubles.append(
-    (
-        _mahalanobis_measure.mistakes[-1],
-        Mistake("no_square_root", _NO_ROOT, {"measure": Recipe.of(_unsigned_and_unrooted)}),
-    )
-)
+def _also_unrooted(own: Step, both: Callable[..., Measure]) -> None:
+    """On top of the step's latest mistake."""
+    unrooted = Mistake("no_square_root", _NO_ROOT, {"measure": Recipe.of(both)})
+    own.doubles.append((own.mistakes[-1], unrooted))
+
+
+_also_unrooted(_mahalanobis_measure, _unsigned_and_unrooted)
 
 
 def _p_from_dimension(a: Any, b: Any, right: Measure) -> Number:
@@ -338,26 +310,15 @@ _misapplied(
 _misapplied(
     "euclidean_used",
     text("That is the Euclidean distance, which is not the metric asked for."),
-    lambda d, s: (
-        s.metric in ("manhattan", "chebyshev", "mahalanobis")
-        or (s.metric == "minkowski" and s.p != 2)
-    ),
+    _uses("manhattan", "chebyshev", "mahalanobis", "minkowski", unless_p=2),
     lambda a, b, m: metrics.euclidean(a, b),
 )
-_UNROOTED_EUCLIDEAN = Mistake(
-    "no_square_root",
-    _NO_ROOT,
-    {"measure": Recipe.of(lambda settings: Measure(metrics.squared, settings))},
-)
 for _step in (measure, _mahalanobis_measure):
-    _step.doubles.append((_step.mistakes[-1], _UNROOTED_EUCLIDEAN))
+    _also_unrooted(_step, lambda settings: Measure(metrics.squared, settings))
 _misapplied(
     "manhattan_used",
     text("That is the Manhattan distance, which is not the metric asked for."),
-    lambda d, s: (
-        s.metric in ("euclidean", "squared_euclidean", "chebyshev")
-        or (s.metric == "minkowski" and s.p != 1)
-    ),
+    _uses("euclidean", "squared_euclidean", "chebyshev", "minkowski", unless_p=1),
     lambda a, b, m: metrics.manhattan(a, b),
 )
 _misapplied(
@@ -375,8 +336,8 @@ _misapplied(
 )
 _misapplied(
     "similarity_for_distance",
-    _SIMILARITY,
-    _uses("cosine", "tanimoto", *BINARY),
+    text("That is the similarity. The distance is 1 minus the similarity."),
+    _uses("mixed", "cosine", "tanimoto", *BINARY),
     lambda a, b, m: 1 - m.between(a, b),
 )
 _misapplied(
@@ -389,7 +350,7 @@ _misapplied(
     "shared_zeros_counted",
     text("You counted the positions where both are 0. This index leaves them out."),
     _uses("jaccard", "dice"),
-    lambda a, b, m: 1 - BIT_INDEXES["smc"].between(a, b),
+    lambda a, b, m: 1 - BIT_INDEXES["smc"].of(metrics.BitCounts.of(a, b)),
 )
 
 MEASURE_STEPS = (*COVARIANCE_STEPS, _spans, measure, _mahalanobis_measure, _mixed_measure)

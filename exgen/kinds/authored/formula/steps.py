@@ -49,6 +49,10 @@ _GREEK = """
     alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau phi chi psi
     omega Gamma Delta Theta Lambda Sigma Phi Psi Omega
 """.split()  # noqa: SIM905
+_IMPOSSIBLE = text(
+    "These numbers give an impossible result. Check each one, and whether it is a share or a "
+    "percentage."
+)
 _PLACEHOLDER = re.compile(r"\{\{ *([^{}]*?) *\}\}")
 
 
@@ -204,21 +208,16 @@ class Method:
             cause = f"the mistake gives {formula.sort}"
             remedy = f"make it give {sorts[name]}, as `{name}` does"
             raise Unusable(cause, remedy, (*at, "expression"))
-        recipes = {name: self._recipe(name, formula)}
+        recipes = {name: self._recipe(name, formula).through(name, self.steps[name].recipe)}
         mistake = Mistake(code, self._plain(spec.feedback), recipes, situational=spec.situational)
         self.steps[name].mistakes.append(mistake)
 
     def _recipe(self, name: str, formula: Expr) -> Recipe:
-        """For the step's own formula, or a mistaken one, which may build on the right value."""
-        right = self._formulas[name] if name in formula.names else None
-        used = formula.names | (right.names if right else frozenset())
-        needs = tuple(step for step in self._specs if step in used and step != name)
+        """For the step's own formula, or a mistaken one."""
+        needs = tuple(step for step in self._specs if step in formula.names)
 
         def work_out(variables: dict[str, Any], *earlier: Any) -> Any:
-            values = variables | self._as_values(needs, earlier)
-            if right:
-                values[name] = right.value(values)
-            value = formula.value(values)
+            value = formula.value(variables | self._as_values(needs, earlier))
             if formula.sort.of != "condition":
                 return value
             labels = self._specs[name].labels
@@ -264,7 +263,7 @@ class Method:
             try:
                 self._filled(wording, variables)
             except Unusable as fault:
-                raise Unusable(fault.cause, fault.remedy, at) from None
+                raise fault.moved(*at) from None
 
     def _meet(self, conditions: dict[int, Expr], values: dict[str, Any]) -> dict[int, Expr]:
         """Tries those that can be tried already, so that a bad draw costs little."""
@@ -399,15 +398,8 @@ def _check_bounds(name: str, spec: StepSpec, items: Sequence[Any]) -> None:
     ):
         if is_broken:
             remedy = f"change the numbers or their ranges, or its `{key}`"
-            raise Unusable(
-                f"`{name}` is {fault}",
-                remedy,
-                ("settings", "steps", name, key),
-                said=text(
-                    "These numbers give an impossible result. Check each one, and whether it is a "
-                    "share or a percentage."
-                ),
-            )
+            at = "settings", "steps", name, key
+            raise Unusable(f"`{name}` is {fault}", remedy, at, said=_IMPOSSIBLE)
 
 
 class _YesOrNo(Label):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 from pydantic import Field
 
@@ -29,7 +30,7 @@ from exgen.method import (
     step,
 )
 from exgen.toolkit.linear import columns
-from exgen.toolkit.tables import numbers
+from exgen.toolkit.tables import by_columns, by_rows, numbers
 
 _MOST_PLOTTED = 8
 _MOST_LISTED = 200
@@ -95,37 +96,29 @@ def draw(stream: Draw, shape: ConfusionShape, settings: ScoringSettings) -> Pred
 
 
 def validate(data: PredictedClasses, settings: ScoringSettings) -> None:
-    if settings.positive and settings.positive not in data.names:
-        cause = f"the positive class `{settings.positive}` is not one of the classes"
-        raise Unusable(
-            cause,
-            suggest(settings.positive, data.names),
-            ("settings", "positive"),
-            said=text("“%(label)s” is not among the classes.", label=settings.positive),
-        )
+    if (positive := settings.positive) and positive not in data.names:
+        cause = f"the positive class `{positive}` is not one of the classes"
+        said = text("“%(label)s” is not among the classes.", label=positive)
+        raise Unusable(cause, suggest(positive, data.names), ("settings", "positive"), said=said)
 
 
-def _headings(data: PredictedClasses, settings: ScoringSettings, side: int) -> list[Message]:
-    """Those of the rows, which are side 0, or of the columns."""
-    if (settings.matrix_rows == "actual") == (side == 0):
-        return [text("Actual %(label)s", label=name) for name in data.names]
-    return [text("Predicted %(label)s", label=name) for name in data.names]
+def _headings(data: PredictedClasses, settings: ScoringSettings) -> tuple[list[Message], ...]:
+    """Those of the rows, and those of the columns."""
+    return settings.in_order(
+        [text("Actual %(label)s", label=name) for name in data.names],
+        [text("Predicted %(label)s", label=name) for name in data.names],
+    )
 
 
 def _matrix_table(data: PredictedClasses, settings: ScoringSettings, matrix: Matrix) -> Table:
-    rows = zip(_headings(data, settings, 0), map(numbers, matrix), strict=True)
-    return Table(
-        ("", *_headings(data, settings, 1)),
-        tuple((heading, *cells) for heading, cells in rows),
-        "l" + "c" * len(matrix),
-    )
+    down, across = _headings(data, settings)
+    return by_rows(("", *across), down, map(numbers, matrix), "l" + "c" * len(matrix))
 
 
 def question(data: PredictedClasses, settings: ScoringSettings) -> Iterator[Block]:
     if data.actual and data.predicted:
-        cases = enumerate(zip(data.actual, data.predicted, strict=True), 1)
         header = text("Case"), text("Actual"), text("Predicted")
-        yield Table(header, tuple((str(n), *pair) for n, pair in cases))
+        yield by_columns(header, map(str, count(1)), data.actual, data.predicted)
     elif data.matrix:
         yield _matrix_table(data, settings, data.matrix)
     layout = (
@@ -147,8 +140,8 @@ def question(data: PredictedClasses, settings: ScoringSettings) -> Iterator[Bloc
 
 @step(
     COUNT,
-    Axis(lambda data, settings: _headings(data, settings, 0)),
-    Axis(lambda data, settings: _headings(data, settings, 1)),
+    Axis(lambda data, settings: _headings(data, settings)[0]),
+    Axis(lambda data, settings: _headings(data, settings)[1]),
     title="Confusion matrix",
     prompt="Fill in the confusion matrix.",
     hint=text(
@@ -159,8 +152,7 @@ def question(data: PredictedClasses, settings: ScoringSettings) -> Iterator[Bloc
 def matrix(data: PredictedClasses, settings: ScoringSettings) -> Matrix:
     if data.matrix:
         return data.matrix
-    sides = data.actual or (), data.predicted or ()
-    pairs = Counter(zip(*sides[:: 1 if settings.matrix_rows == "actual" else -1], strict=True))
+    pairs = Counter(zip(*settings.in_order(data.actual or (), data.predicted or ()), strict=True))
     return tuple(tuple(pairs[row, column] for column in data.names) for row in data.names)
 
 
@@ -176,9 +168,7 @@ def _heat_map(data: PredictedClasses, settings: ScoringSettings, matrix: Matrix)
         for y, row in enumerate(matrix)
         for x, count in enumerate(row)
     )
-    down, across = (text("Actual"), text("Predicted"))[
-        :: 1 if settings.matrix_rows == "actual" else -1
-    ]
+    down, across = settings.in_order(text("Actual"), text("Predicted"))
     names = list(enumerate(data.names))
     return Figure(
         text(
@@ -207,7 +197,7 @@ matrix.mistake(
     SWAPPED,
     "You mixed up the actual and the predicted classes, which swaps precision and recall.",
     when=lambda data, settings: not data.matrix,
-)(lambda data, settings: columns(matrix.recipe.function(data, settings)))
+)(lambda matrix: columns(matrix))
 
 
 def ask(data: PredictedClasses, settings: ScoringSettings) -> Sequence[str]:

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any
 
 from exgen import method
-from exgen.document import Block, Equation, Inline, Math, Message, Paragraph, Table, text
+from exgen.document import Block, Equation, Inline, Math, Message, Paragraph, text
 from exgen.exact import UNDEFINED, Number, Special, divide, ratio, total
 from exgen.kinds.evaluation.classifier_metrics.predictions import PredictedClasses, ScoringSettings
-from exgen.method import COUNT, PROPORTION, Axis, Matrix, Show, Step, Vector, step
+from exgen.method import COUNT, PROPORTION, Axis, Matrix, Show, Step, Vector, frac, step
 from exgen.toolkit.linear import columns, mean
-from exgen.toolkit.tables import numbers
+from exgen.toolkit.tables import by_columns, by_rows, numbers
 
 SWAPPED = "precision_recall_swapped"
 Score = Number | Special
@@ -29,8 +30,7 @@ def _each(function: Callable[..., Any], *values: Any) -> Any:
 def _working(symbol: str, lines: str | Mapping[str, str]) -> Block:
     if isinstance(lines, str):
         return Equation(f"{symbol} = {lines}")
-    rows = tuple((name, Math(line)) for name, line in lines.items())
-    return Table((text("Class"), Math(symbol)), rows, "ll")
+    return by_columns((text("Class"), Math(symbol)), lines, map(Math, lines.values()), align="ll")
 
 
 def _asking(of_positive: Message, of_each: Message) -> method.Given[Inline]:
@@ -41,31 +41,26 @@ def _diagonal(matrix: Matrix) -> Vector:
     return tuple(row[index] for index, row in enumerate(matrix))
 
 
-def _hit_rate(matrix: Matrix) -> Number:
-    return divide(total(_diagonal(matrix)), total(map(total, matrix)))
-
-
 @step(
     PROPORTION,
     prompt="Find the accuracy.",
     formula=r"\text{accuracy} = \frac{\text{right predictions}}{\text{all cases}}",
 )
 def accuracy(matrix: Matrix) -> Number:
-    return _hit_rate(matrix)
+    return divide(total(_diagonal(matrix)), total(map(total, matrix)))
 
 
 accuracy.route(lambda data, matrix: divide(total(_diagonal(matrix)), data.case_count))
 
 
-@accuracy.explain
-def _explain_accuracy(show: Show, matrix: Matrix, accuracy: Number) -> Iterator[Block]:
+@accuracy.worked
+def _accuracy_forms(show: Show, matrix: Matrix) -> tuple[str, str]:
     hits, cases = _diagonal(matrix), total(map(total, matrix))
-    forms = (rf"\frac{{{top}}}{{{cases}}}" for top in (show.sum(map(show, hits)), total(hits)))
-    yield Equation(show.chain(r"\text{accuracy}", *forms, value=accuracy))
+    return frac(show.sum(map(show, hits)), cases), frac(total(hits), cases)
 
 
 accuracy.mistake("error_rate", "That is the error rate. Accuracy counts the right predictions.")(
-    lambda matrix: 1 - _hit_rate(matrix)
+    lambda accuracy: 1 - accuracy
 )
 
 
@@ -81,11 +76,6 @@ def _class_counts(
     }
 
 
-def _read_counts(data: PredictedClasses, settings: ScoringSettings, matrix: Matrix) -> Any:
-    by_class = _class_counts(data, settings, matrix)
-    return by_class[settings.positive] if settings.positive else by_class
-
-
 @step(
     COUNT,
     Axis(lambda data, settings: _COUNT_NAMES),
@@ -97,7 +87,8 @@ def _read_counts(data: PredictedClasses, settings: ScoringSettings, matrix: Matr
     total=lambda data, settings: data.case_count * (1 if settings.positive else len(data.names)),
 )
 def counts(data: PredictedClasses, settings: ScoringSettings, matrix: Matrix) -> Any:
-    return _read_counts(data, settings, matrix)
+    by_class = _class_counts(data, settings, matrix)
+    return by_class[settings.positive] if settings.positive else by_class
 
 
 @counts.requires
@@ -121,19 +112,20 @@ def _explain_counts(settings: ScoringSettings, counts: Any) -> Iterator[Block]:
     hits = text("A class's true positives (TP) are on the diagonal.")
     yield Paragraph((hits, " ", errors, " ", text("All other cases are true negatives (TN).")))
     by_class = {settings.positive: counts} if settings.positive else counts
-    rows = tuple((name, *numbers(own)) for name, own in by_class.items())
-    yield Table((text("Class"), *_COUNT_NAMES), rows, "lcccc")
+    yield by_rows(
+        (text("Class"), *_COUNT_NAMES), by_class, map(numbers, by_class.values()), "lcccc"
+    )
 
 
 counts.mistake(
     SWAPPED, "You mixed up false positives and false negatives, which swaps precision and recall."
-)(lambda data, settings, matrix: _read_counts(data, settings, columns(matrix)))
+)(lambda counts: _each(itemgetter(_TP, _FN, _FP, _TN), counts))
 counts.mistake(
     "other_class_positive",
     "You took the other class as positive. Precision, recall and the rest depend on which it is.",
     when=lambda data, settings: bool(settings.positive) and len(data.names) == 2,
     situational=True,
-)(lambda data, settings, matrix: _read_counts(data, settings, matrix)[::-1])
+)(lambda counts: counts[::-1])
 
 
 def _share(counts: Any, part: int, rest: int) -> Any:
@@ -155,14 +147,12 @@ def _share_step(
     made = step(PROPORTION, name=name, title=title, prompt=prompt, formula=formula)(
         lambda counts: _share(counts, part, rest)
     )
-    made.route(
-        lambda data, settings, matrix: _share(_read_counts(data, settings, matrix), part, rest)
-    )
+    made.routes.append(made.recipe.through("counts", counts.recipe))
 
     @made.explain
     def _explain(show: Show, counts: Any) -> Iterator[Block]:
         def line(own: Vector) -> str:
-            working = rf"\frac{{{own[part]}}}{{{own[part]} + {own[rest]}}}"
+            working = frac(own[part], f"{own[part]} + {own[rest]}")
             return show.chain(working, value=_share(own, part, rest))
 
         yield Paragraph(meaning)
@@ -215,7 +205,7 @@ def _f1_working(show: Show, p: Score, r: Score) -> str:
     value = _harmonic_mean(p, r)
     if isinstance(value, Special) or not (p or r):
         return show(value)
-    working = rf"\frac{{2 \times {show(p)} \times {show(r)}}}{{{show(p)} + {show(r)}}}"
+    working = frac(rf"2 \times {show(p)} \times {show(r)}", f"{show(p)} + {show(r)}")
     return show.chain(working, value=value)
 
 
@@ -253,7 +243,7 @@ def _arithmetic(precision: Any, recall: Any) -> Any:
 
 
 f1.mistake("factor_left_out", "You left out the factor 2 in F1.", situational=True)(
-    lambda precision, recall: _each(lambda p, r: ratio(_harmonic_mean(p, r), 2), precision, recall)
+    lambda f1: _each(lambda own: ratio(own, 2), f1)
 )
 
 
@@ -288,11 +278,6 @@ def _explain_class_f1(
     yield from _explain_f1(show, *_precisions_and_recalls(data, settings, matrix))
 
 
-@step(name="class_f1")
-def _f1_is_by_class(f1: Any) -> Any:
-    return f1
-
-
 @step(
     PROPORTION,
     title="Macro F1",
@@ -303,16 +288,11 @@ def macro_f1(class_f1: Mapping[str, Number]) -> Number:
     return mean(list(class_f1.values()))
 
 
-@macro_f1.explain
-def _explain_macro(show: Show, class_f1: Mapping[str, Score], macro_f1: Score) -> Iterator[Block]:
-    working = rf"\frac{{{show.sum(map(show, class_f1.values()))}}}{{{len(class_f1)}}}"
-    yield Equation(show.chain(r"\text{macro } F_1", working, value=macro_f1))
-
-
+macro_f1.worked(lambda show, class_f1: show.mean(list(class_f1.values())))
 macro_f1.mistake(
     "micro_for_macro",
     "You pooled all the cases, which gives the micro F1. Average the classes' F1 scores.",
-)(lambda matrix: _hit_rate(matrix))
+)(accuracy.recipe.function)
 
 
 @macro_f1.mistake(
@@ -350,6 +330,6 @@ POSITIVE_CLASS_STEPS = (accuracy, *_PER_CLASS, class_f1, macro_f1)
 BY_CLASS_STEPS = (
     accuracy,
     *(replace(own, over=(_BY_CLASS, *own.over)) for own in _PER_CLASS),
-    _f1_is_by_class,
+    step(name="class_f1")(lambda f1: f1),
     macro_f1,
 )

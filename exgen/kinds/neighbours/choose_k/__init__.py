@@ -1,15 +1,18 @@
 """Choose k by leave-one-out, k-fold or hold-out validation."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from pydantic import Field
 
-from exgen.kinds.neighbours.choose_k.explanation import question
+from exgen.document import Block, Inline, Table, say, series, text
+from exgen.document.blocks import paragraph
 from exgen.kinds.neighbours.choose_k.method import (
     STEPS,
     contenders,
     fewest_errors,
     is_shared,
+    k_name,
     ranked,
 )
 from exgen.kinds.neighbours.choose_k.validation import (
@@ -21,9 +24,13 @@ from exgen.kinds.neighbours.choose_k.validation import (
 )
 from exgen.method import Case, Draw, Kind, Settings
 from exgen.toolkit.attributes import MixedLabelledData
-from exgen.toolkit.mixed_sampling import MixedClassShape, draw_in_words
+from exgen.toolkit.metrics import metric_conventions, metric_rule
+from exgen.toolkit.mixed_sampling import MixedClassShape, draw_mixed
+from exgen.toolkit.neighbours import LOWER_ROW_IS_NEARER
+from exgen.toolkit.plots import scatter
 from exgen.toolkit.sampling import MAX_DRAWN_ROWS, Feature, draw_classes
-from exgen.toolkit.tables import LabelledData
+from exgen.toolkit.tables import LabelledData, data_table, with_columns
+from exgen.toolkit.voting import casting_rule
 
 _EXCHANGES_TRIED = 6
 _WIDE = Feature.model_construct(max=20, trend="any")
@@ -45,8 +52,9 @@ class ValidationShape(MixedClassShape):
 
 def draw(stream: Draw, shape: ValidationShape, settings: ValidationSettings) -> LabelledData:
     """Clusters, with a pair of labels exchanged if that lets the k aimed at win."""
-    numbers = partial(draw_classes, stream, settings=settings, query=False)
-    data = MixedLabelledData(**draw_in_words(stream, shape, settings, numbers))
+    data = draw_mixed(
+        MixedLabelledData, stream, shape, settings, partial(draw_classes, query=False)
+    )
     if stream.cases:
         return data
     validate_rounds(data, settings)
@@ -63,6 +71,58 @@ def draw(stream: Draw, shape: ValidationShape, settings: ValidationSettings) -> 
         labels[one], labels[other] = labels[other], labels[one]
         noisy = data.model_copy(update={"labels": tuple(labels)})
     return noisy
+
+
+def _table(data: LabelledData, settings: ValidationSettings) -> Table:
+    table, blocks = data_table(data), settings.blocks(len(data.rows))
+    cells: list[Inline]
+    if settings.validation == "k_fold":
+        heading, cells = text("Fold"), [str(n) for n, block in enumerate(blocks, 1) for _ in block]
+    elif settings.validation == "hold_out":
+        heading = text("Set", context="training or validation")
+        cells = [*[text("training")] * blocks[0].start, *[text("validation")] * len(blocks[0])]
+    else:
+        return table
+    return with_columns(table, [heading], cells)
+
+
+def _procedure(settings: ValidationSettings) -> Block:
+    ks = series(list(map(k_name, settings.ks)))
+    if settings.validation == "leave_one_out":
+        return say(
+            "Compare %(ks)s by leave-one-out validation: classify each row from all the other "
+            "rows.",
+            ks=ks,
+        )
+    if settings.validation == "k_fold":
+        return say(
+            "Compare %(ks)s by cross-validation: classify each row from the rows of the other "
+            "folds.",
+            ks=ks,
+        )
+    return say(
+        "Compare %(ks)s by hold-out validation: classify each validation row from the training "
+        "rows.",
+        ks=ks,
+    )
+
+
+def question(data: LabelledData, settings: ValidationSettings) -> Iterator[Block]:
+    yield _table(data, settings)
+    yield from scatter(data)
+    yield _procedure(settings)
+    yield from metric_conventions(data, settings)
+    refit = text("The training rows are those not being validated, so fit afresh in each round.")
+    yield paragraph(
+        (
+            *[refit] * (settings.is_fitted and settings.validation != "hold_out"),
+            metric_rule(settings),
+            text("Compare distances unrounded."),
+            LOWER_ROW_IS_NEARER,
+            casting_rule(settings),
+            text("A tied vote counts as an error."),
+        )
+    )
 
 
 KIND = Kind(

@@ -1,9 +1,23 @@
-"""The steps of validating each k, with their mistakes."""
+"""The steps of validating each k, with their workings and mistakes."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from exgen.document import Inline, Math, text
+from exgen.document import (
+    Block,
+    Figure,
+    Inline,
+    Line,
+    Mark,
+    Math,
+    Point,
+    Scale,
+    Strong,
+    Table,
+    say,
+    series,
+    text,
+)
 from exgen.exact import TIE, divide
 from exgen.kinds.neighbours.choose_k.validation import (
     Predictions,
@@ -15,9 +29,9 @@ from exgen.kinds.neighbours.choose_k.validation import (
     predict_all,
     rankings,
 )
-from exgen.method import PROPORTION, Axis, Given, Label, Numeric, Vector, step
+from exgen.method import PROPORTION, Axis, Given, Label, Numeric, Show, Vector, frac, step
 from exgen.toolkit.scaling import LEAKED, is_scaled
-from exgen.toolkit.tables import LabelledData, classes_of, row_name
+from exgen.toolkit.tables import LabelledData, by_columns, classes_of, numbers, row_name
 
 
 def validated_rows(data: LabelledData, settings: ValidationSettings) -> list[int]:
@@ -97,6 +111,36 @@ def predictions(data: LabelledData, settings: ValidationSettings, ranked: Rankin
     return predict_all(data, settings, ranked)
 
 
+def _prediction_table(
+    show: Show, data: LabelledData, settings: ValidationSettings, ranked: Rankings
+) -> Table:
+    rows = []
+    for (row, ranking), guesses in zip(
+        ranked.items(), predict_all(data, settings, ranked), strict=True
+    ):
+        own, shown = data.labels[row], ranking[: min(max(settings.ks), 7)]
+        nearest = r",\ ".join(f"P_{{{n.row + 1}}}\\,({show(n.distance)})" for n in shown)
+        nearest += r",\ \dots" * (len(shown) < max(settings.ks))
+        cells = (
+            own if guess == own else Strong((text("tie") if guess is TIE else str(guess), "*"))
+            for guess in guesses
+        )
+        rows.append((row_name(row + 1), own, Math(nearest), *cells))
+    header = text("Row"), text("Class"), text("Nearest rows (distance)")
+    return Table((*header, *map(k_name, settings.ks)), tuple(rows), "ccl" + "c" * len(settings.ks))
+
+
+@predictions.explain
+def _explain_predictions(
+    show: Show, data: LabelledData, settings: ValidationSettings, ranked: Rankings
+) -> Iterator[Block]:
+    yield say(
+        "For each validated row, rank the rows that it may learn from and let the first $k$ "
+        "vote. Errors are starred."
+    )
+    yield _prediction_table(show, data, settings, ranked)
+
+
 @step(
     lambda data, settings: Numeric(0, len(validated_rows(data, settings)), count=True),
     BY_K,
@@ -110,6 +154,28 @@ def errors(
     data: LabelledData, settings: ValidationSettings, predictions: Predictions
 ) -> tuple[int, ...]:
     return count_errors(data, validated_rows(data, settings), predictions)
+
+
+def _curves(ks: Sequence[int], y: Scale, *curves: Vector) -> Figure:
+    """The curve of validation, and perhaps that of training."""
+    marks: list[Mark] = []
+    for index, values in enumerate(curves):
+        through = tuple(sorted(zip(map(float, ks), map(float, values), strict=True)))
+        marks.append(Line(through, "dashed" if index else "solid"))
+        marks += (Point(at, series=index) for at in through)
+    ticks = tuple((k, str(k)) for k in sorted(ks)) if len(ks) <= 12 else None
+    legend = (text("Validation"), text("Training")) if len(curves) > 1 else ()
+    alt = text("%(quantity)s against k.", quantity=y.title)
+    return Figure(alt, tuple(marks), Scale("k", ticks=ticks), y, legend)
+
+
+@errors.explain
+def _explain_errors(settings: ValidationSettings, errors: tuple[int, ...]) -> Iterator[Block]:
+    yield say("Count the starred predictions in each column.")
+    yield by_columns((Math("k"), text("Errors")), numbers(settings.ks), numbers(errors))
+    top = max(errors) + 1
+    ticks = tuple((n, str(n)) for n in range(top + 1)) if top <= 10 else None
+    yield _curves(settings.ks, Scale(text("Errors"), (0, top), ticks), errors)
 
 
 @errors.mistake("hits_for_errors", "You counted the right predictions. Count the wrong ones.")
@@ -132,6 +198,19 @@ def accuracies(errors: Vector, count: int) -> Vector:
 )
 def validation_accuracy(data: LabelledData, settings: ValidationSettings, errors: Vector) -> Vector:
     return accuracies(errors, len(validated_rows(data, settings)))
+
+
+def _accuracy_table(show: Show, settings: ValidationSettings, errors: Vector, count: int) -> Table:
+    each = zip(errors, accuracies(errors, count), strict=True)
+    cells = [show.cell(f"1 - {frac(wrong, count)}", value=value) for wrong, value in each]
+    return by_columns((Math("k"), text("Accuracy")), numbers(settings.ks), cells, align="cl")
+
+
+@validation_accuracy.explain
+def _explain_validation(
+    show: Show, data: LabelledData, settings: ValidationSettings, errors: Vector
+) -> Iterator[Block]:
+    yield _accuracy_table(show, settings, errors, len(validated_rows(data, settings)))
 
 
 def _training_size(data: LabelledData, settings: ValidationSettings) -> int:
@@ -170,6 +249,22 @@ def training_errors(
     return count_errors(data, list(self_ranked), predict_all(data, settings, self_ranked))
 
 
+@training_errors.explain
+def _explain_training_errors(
+    show: Show,
+    data: LabelledData,
+    settings: ValidationSettings,
+    self_ranked: Rankings,
+    training_errors: Vector,
+) -> Iterator[Block]:
+    yield _prediction_table(show, data, settings, self_ranked)
+    counts = zip(training_errors, map(k_name, settings.ks), strict=True)
+    listed = series(
+        [text("$%(errors)s$ for %(k)s", errors=show(count), k=k) for count, k in counts]
+    )
+    yield say("Now each row votes for itself. The starred errors number %(counts)s.", counts=listed)
+
+
 @step(
     PROPORTION,
     BY_K,
@@ -178,6 +273,21 @@ def training_errors(
 )
 def training_accuracy(self_ranked: Rankings, training_errors: Vector) -> Vector:
     return accuracies(training_errors, len(self_ranked))
+
+
+@training_accuracy.explain
+def _explain_training(
+    show: Show,
+    settings: ValidationSettings,
+    self_ranked: Rankings,
+    training_errors: Vector,
+    training_accuracy: Vector,
+    validation_accuracy: Vector,
+) -> Iterator[Block]:
+    yield _accuracy_table(show, settings, training_errors, len(self_ranked))
+    yield say("Training accuracy flatters a small $k$, so it is no guide to choosing one.")
+    scale = Scale(text("Accuracy"), (0, 1.05))
+    yield _curves(settings.ks, scale, validation_accuracy, training_accuracy)
 
 
 def contenders(data: LabelledData, settings: ValidationSettings) -> list[int]:
@@ -211,6 +321,18 @@ def best_k(settings: ValidationSettings, errors: Vector) -> int:
 @best_k.route
 def _most_accurate(settings: ValidationSettings, validation_accuracy: Vector) -> int:
     return fewest_errors(settings, tuple(1 - share for share in validation_accuracy))[0]
+
+
+@best_k.explain
+def _explain_best(settings: ValidationSettings, errors: Vector, best_k: int) -> Iterator[Block]:
+    answer = Strong(k_name(best_k))
+    if len(best := fewest_errors(settings, errors)) > 1:
+        level = series(list(map(k_name, best)))
+        yield say(
+            "%(ks)s share the fewest errors, so take the smallest: %(k)s.", ks=level, k=answer
+        )
+    else:
+        yield say("The errors are fewest at %(k)s.", k=answer)
 
 
 @best_k.ill_posed("tied_best", "several values of k share the fewest errors")

@@ -15,8 +15,9 @@ from exgen.exact import TIE, Fraction, Number, Special, power, within
 from exgen.messages import text
 from exgen.method import OnlyWith, Plan, Unusable, Vector, Work
 from exgen.method.repetition import TOO_MANY_STEPS
+from exgen.toolkit.checks import require_different
 from exgen.toolkit.metrics import METRIC_STEPS, validate_metric
-from exgen.toolkit.neighbours import EXPONENTS, WeightSettings, inverse_weights
+from exgen.toolkit.neighbours import WeightSettings, inverse_weights
 from exgen.toolkit.scaling import scale
 from exgen.toolkit.tables import LabelledData, TableData
 from exgen.toolkit.voting import leaders, votes
@@ -51,10 +52,7 @@ class ValidationSettings(WeightSettings):
     @field_validator("ks")
     @classmethod
     def _all_differ(cls, ks: tuple[int, ...]) -> tuple[int, ...]:
-        if len(set(ks)) < len(ks):
-            raise Unusable(
-                "a value of k is listed twice", "remove one", said=text("A value is listed twice.")
-            )
+        require_different(ks, "a value of k")
         return ks
 
     @property
@@ -96,40 +94,25 @@ def validate_rounds(data: LabelledData, settings: ValidationSettings) -> None:
     if count > (most := MAX_REFITTED_ROWS if settings.is_fitted else MAX_ROWS):
         reason = " with scaling or a covariance" * settings.is_fitted
         cause = f"validation measures every pair of rows, so{reason} it takes at most {most}"
-        raise Unusable(
-            cause,
-            "use fewer rows, or `generate: {sample: FILE}`",
-            ("data", "rows"),
-            said=TOO_MANY_STEPS,
-        )
+        remedy = "use fewer rows, or `generate: {sample: FILE}`"
+        raise Unusable(cause, remedy, ("data", "rows"), said=TOO_MANY_STEPS)
     if settings.validation == "k_fold" and settings.folds > count:
         cause = f"there are {settings.folds} folds but only {count} rows"
-        raise Unusable(
-            cause,
-            "lower `folds` or add rows",
-            ("settings", "folds"),
-            said=text("There are more folds than rows."),
-        )
+        said = text("There are more folds than rows.")
+        raise Unusable(cause, "lower `folds` or add rows", ("settings", "folds"), said=said)
     blocks = settings.blocks(count)
-    if max(settings.ks) > (left := max(0, count - len(blocks[0]))):
-        cause = f"k is {max(settings.ks)} but validation leaves only {left} training rows"
-        raise Unusable(
-            cause,
-            "lower `ks`, hold out fewer rows or add rows",
-            ("settings", "ks"),
-            said=text(
-                "k is %(k)s, but there are only %(rows)s training rows.",
-                k=max(settings.ks),
-                rows=left,
-            ),
-        )
+    if (k := max(settings.ks)) > (left := max(0, count - len(blocks[0]))):
+        cause = f"k is {k} but validation leaves only {left} training rows"
+        remedy = "lower `ks`, hold out fewer rows or add rows"
+        said = text("k is %(k)s, but there are only %(rows)s training rows.", k=k, rows=left)
+        raise Unusable(cause, remedy, ("settings", "ks"), said=said)
     validate_metric(data, settings, *data.rows)  # in training, a row is measured against itself
     for block in blocks if settings.is_fitted else ():
         try:
             validate_metric(_subset(data, outside(block, count)), settings, *data.rows)
         except Unusable as unusable:
-            cause = f"while row {block.start + 1} is held out, {unusable.cause}"
-            raise Unusable(cause, unusable.remedy, unusable.at, said=unusable.said) from None
+            lead = f"while row {block.start + 1} is held out, "
+            raise unusable.moved(*unusable.at, lead=lead) from None
 
 
 def rankings(
@@ -194,7 +177,7 @@ def _tally(data: LabelledData, settings: ValidationSettings, near: Ranking) -> M
     if settings.weights == "uniform":
         return Counter([data.labels[row] for _, row in near])
     distances, places = tuple([n.distance for n in near]), tuple(range(1, len(near) + 1))
-    weights = inverse_weights(distances, places, EXPONENTS[settings.weights])
+    weights = inverse_weights(distances, places, settings.exponent)
     tally: Mapping[str, Number] = votes.recipe.function(data, [n.row + 1 for n in near], weights)
     return tally
 
@@ -204,7 +187,7 @@ def _predict(data: LabelledData, settings: ValidationSettings, near: Ranking) ->
     if not (rivals := [distance for distance, row in near if data.labels[row] != own]):
         return own
     # Summing exact weights is slow, and needless if a few near rows outweigh all their rivals.
-    if exponent := EXPONENTS[settings.weights]:
+    if exponent := settings.exponent:
         allies = [distance for distance, row in near if data.labels[row] == own]
         for count, distance in enumerate(allies, 1):
             if count * power(rivals[0], exponent) > len(rivals) * power(distance, exponent):

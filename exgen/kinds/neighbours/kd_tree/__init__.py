@@ -1,21 +1,14 @@
 """Build a k-d tree, and search it for the row nearest to a query."""
 
-from exgen.kinds.neighbours.kd_tree.explanation import question
-from exgen.kinds.neighbours.kd_tree.method import (
-    KdTreeData,
-    KdTreeSettings,
-    distance,
-    nearest,
-    one_descent,
-    preorder,
-    splittings,
-    tree,
-    visited,
-    visits,
-)
+from collections.abc import Iterator
+
+from exgen.document import Block, Paragraph, Strong, text
+from exgen.kinds.neighbours.kd_tree.method import STEPS, KdTreeData, KdTreeSettings, one_descent
 from exgen.method import Case, Draw, Kind, Settings, Work
-from exgen.toolkit.metrics import METRIC_STEPS, validate_metric
+from exgen.toolkit.metrics import metric_rule, validate_metric
+from exgen.toolkit.neighbours import training_set
 from exgen.toolkit.sampling import Feature, TableShape, draw_points
+from exgen.toolkit.tables import feature_names
 
 
 class KdTreeShape(TableShape):
@@ -40,6 +33,29 @@ def draw(stream: Draw, shape: KdTreeShape, settings: KdTreeSettings) -> KdTreeDa
     return KdTreeData(features=shape.names, rows=tuple(rows), query=query)
 
 
+def question(data: KdTreeData, settings: KdTreeSettings) -> Iterator[Block]:
+    yield from training_set(data, settings)
+    split = text(
+        "Split on the features in turn, starting with %(feature)s at the root. Sort a group on "
+        "that feature, with equal values in row order. Its median row is the node; the rows "
+        "before it go left and the rest right.",
+        feature=feature_names(data)[0],
+    )
+    median = (
+        text("In a group of even size, the median is the later of the two middle rows.")
+        if settings.median == "upper"
+        else text("In a group of even size, the median is the earlier of the two middle rows.")
+    )
+    yield Paragraph((Strong(text("Build.")), " ", split, " ", median))
+    rule = text(
+        "Go down on the side of $Q$ (right, if equal) as far as you can. Measure each "
+        "node on the way back up; then search its far side in the same way, but only if its "
+        "splitting plane is strictly nearer to $Q$ than the best row so far. Of equally distant "
+        "measured rows, keep the one with the lower number."
+    )
+    yield Paragraph((Strong(text("Search.")), " ", metric_rule(settings), " ", rule))
+
+
 def _must_backtrack(work: Work) -> bool:
     """And no other mistake measures the same rows as not backtracking, which would hide it."""
     hasty = work.but([one_descent])
@@ -54,7 +70,7 @@ KIND = Kind(
     settings=KdTreeSettings,
     data=KdTreeData,
     shape=KdTreeShape,
-    steps=(*METRIC_STEPS, splittings, preorder, tree, visits, visited, nearest, distance),
+    steps=STEPS,
     ask=("preorder", "visited", "nearest", "distance"),
     draw=draw,
     question=question,

@@ -1,12 +1,26 @@
-"""The steps of building and searching a k-d tree, with their mistakes."""
+"""The steps of building and searching a k-d tree, with their workings and mistakes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from operator import lt
 from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
 
+from exgen.document import (
+    Block,
+    Equation,
+    Inline,
+    Math,
+    Paragraph,
+    Strong,
+    Table,
+    counted,
+    say,
+    text,
+)
+from exgen.document.inline import joined
 from exgen.exact import UNDEFINED, Number, Special
+from exgen.kinds.neighbours.kd_tree.figures import partition, tree_figure
 from exgen.kinds.neighbours.kd_tree.tree import (
     Splitting,
     TreeNode,
@@ -14,16 +28,19 @@ from exgen.kinds.neighbours.kd_tree.tree import (
     build_order,
     search,
     sides,
+    sorted_on,
     tree_of,
 )
-from exgen.messages import text
-from exgen.method import NON_NEGATIVE, Matrix, Row, Rows, Vector, step
-from exgen.toolkit.metrics import Measure, MetricSettings, distance_formula
-from exgen.toolkit.tables import Query, TableData, row_count
+from exgen.method import NON_NEGATIVE, Matrix, Row, Rows, Show, Vector, given, step
+from exgen.toolkit.metrics import METRIC_STEPS, Measure, MetricSettings, distance_formula
+from exgen.toolkit.neighbours import plot_neighbours
+from exgen.toolkit.tables import Query, TableData, feature_names, row_count, row_name
 
 Order = tuple[int, ...]
 # Lengths closer than this could swap places in rounded working.
 _CLOSE = 0.01
+_MOST_DRAWN = 15
+_MOST_PARTITIONED = 63
 
 
 class KdTreeSettings(MetricSettings):
@@ -65,6 +82,42 @@ def splittings(data: KdTreeData, settings: KdTreeSettings) -> Splittings:
 )
 def preorder(data: KdTreeData, splittings: Splittings) -> Order:
     return build_order(data.rows, splittings.right)
+
+
+def _in_order(rows: Sequence[int]) -> Inline:
+    return joined(map(row_name, rows))
+
+
+def _split_row(data: KdTreeData, node: TreeNode) -> tuple[Inline, ...]:
+    def members(child: TreeNode | None) -> Inline:
+        rows = sorted(below.row for below in child.walk()) if child else []
+        if len(rows) > 7:
+            return counted("%(count)s row", "%(count)s rows", len(rows))
+        return _in_order(rows) or text("none")
+
+    group = sorted_on(data.rows, [below.row for below in node.walk()], node.axis)
+    values = r",\ ".join(given(data.rows[row - 1][node.axis]) for row in group[:_MOST_DRAWN])
+    return (
+        str(node.depth),
+        feature_names(data)[node.axis],
+        Math(values)
+        if len(group) <= _MOST_DRAWN
+        else counted("%(count)s value", "%(count)s values", len(group)),
+        row_name(node.row),
+        members(node.left),
+        members(node.right),
+    )
+
+
+@preorder.explain
+def _explain_preorder(data: KdTreeData, preorder: Order, tree: TreeNode) -> Iterator[Block]:
+    if splits := [_split_row(data, node) for node in tree.walk() if node.left or node.right]:
+        yield say("Split each group at its median. A group of one row is a leaf.")
+        group = text("Depth"), text("Feature"), text("Sorted values")
+        yield Table((*group, text("Node"), text("Left"), text("Right")), tuple(splits))
+    if 1 < len(preorder) <= _MOST_DRAWN:
+        yield tree_figure(tree, data.features or ("x₁", "x₂", "x₃"))
+    yield say("In preorder: %(rows)s.", rows=Strong(_in_order(preorder)))
 
 
 def _has_even_group(data: KdTreeData, settings: KdTreeSettings) -> bool:
@@ -145,10 +198,6 @@ visits.mistake(
     ),
 )
 def visited(visits: list[Visit]) -> Order:
-    return _rows_of(visits)
-
-
-def _rows_of(visits: list[Visit]) -> Order:
     return tuple(visit.node.row for visit in visits)
 
 
@@ -165,7 +214,54 @@ def _with_cycling_axes(
 ) -> Order:
     """A slip in the list may happen to give the tree of a wrong rule, which was never used."""
     own = tree_of(preorder, splittings.right)
-    return _rows_of(visits.recipe.function(own, measure, scaled_rows, scaled_query))
+    found = search(own, scaled_rows, scaled_query, measure.between, lt) if own else ()
+    return tuple(visit.node.row for visit in found)
+
+
+def _descent(show: Show, tree: TreeNode, rows: Matrix, query: Vector) -> Iterator[Inline]:
+    node: TreeNode | None = tree
+    while node and (node.left or node.right):
+        own, split, row = query[node.axis], rows[node.row - 1][node.axis], row_name(node.row)
+        q, x = show(own), show(split)
+        if own < split:
+            yield text("At %(row)s, $Q$ goes left ($%(q)s < %(x)s$).", row=row, q=q, x=x)
+        else:
+            yield text(r"At %(row)s, $Q$ goes right ($%(q)s \ge %(x)s$).", row=row, q=q, x=x)
+        if not (node := sides(node, rows, query)[0]):
+            yield text("There is no child on that side.")
+
+
+def _decision(show: Show, visit: Visit) -> Inline:
+    if not visit.far:
+        return text("none")
+    gap, best = show(visit.gap), show(visit.best)
+    if visit.crossed:
+        return text("plane at $%(gap)s < %(best)s$: enter", gap=gap, best=best)
+    return text(r"plane at $%(gap)s \ge %(best)s$: skip", gap=gap, best=best)
+
+
+@visited.explain
+def _explain_visited(
+    show: Show,
+    measure: Measure,
+    tree: TreeNode,
+    scaled_rows: Matrix,
+    scaled_query: Vector,
+    visits: list[Visit],
+    visited: Order,
+) -> Iterator[Block]:
+    if turns := list(_descent(show, tree, scaled_rows, scaled_query)):
+        yield Paragraph((*[(turn, " ") for turn in turns], text("Now work back up.")))
+    rows = []
+    for visit in visits:
+        point = scaled_rows[visit.node.row - 1]
+        working = Math(measure.working(show, point, scaled_query, visit.distance))
+        best, decision = Math(show(visit.best)), _decision(show, visit)
+        rows.append((row_name(visit.node.row), working, best, decision))
+    yield Table(
+        (text("Row"), text("Distance to $Q$"), text("Best"), text("Far side")), tuple(rows), "clcl"
+    )
+    yield say("The rows measured are %(rows)s.", rows=Strong(_in_order(visited)))
 
 
 @visited.mistake(
@@ -198,6 +294,48 @@ def nearest(
     return min(away, key=away.__getitem__) if away else UNDEFINED
 
 
+@nearest.explain
+def _explain_nearest(
+    data: KdTreeData,
+    settings: KdTreeSettings,
+    tree: TreeNode,
+    scaled_rows: Matrix,
+    scaled_query: Vector,
+    visited: Order,
+    nearest: int,
+    distance: Number,
+) -> Iterator[Block]:
+    yield say(
+        "The nearest measured row is %(row)s, and no skipped side can hold a nearer one. Rows "
+        "measured: %(measured)s of %(all)s.",
+        row=Strong(row_name(nearest)),
+        measured=len(visited),
+        all=len(scaled_rows),
+    )
+    if len(scaled_query) == 2 and len(scaled_rows) <= _MOST_PARTITIONED:
+        alt = text("Lines show the tree's splitting planes, and the measured rows are ringed.")
+        planes = partition(tree, scaled_rows)
+        yield from plot_neighbours(
+            data, settings, scaled_rows, scaled_query, distance, visited, alt, *planes
+        )
+
+
 @step(NON_NEGATIVE, prompt="How far is that row from $Q$?", formula=distance_formula)
 def distance(measure: Measure, scaled_rows: Matrix, scaled_query: Vector, nearest: int) -> Number:
     return measure.between(scaled_rows[nearest - 1], scaled_query)
+
+
+@distance.explain
+def _explain_distance(
+    show: Show,
+    measure: Measure,
+    scaled_rows: Matrix,
+    scaled_query: Vector,
+    nearest: int,
+    distance: Number,
+) -> Iterator[Block]:
+    working = measure.working(show, scaled_rows[nearest - 1], scaled_query, distance)
+    yield Equation(f"d(P_{{{nearest}}}, Q) = {working}")
+
+
+STEPS = (*METRIC_STEPS, splittings, preorder, tree, visits, visited, nearest, distance)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from itertools import combinations, islice
 from typing import Any, TypeAlias
 
-from exgen.document import Block, Inline, Math, Table, say, text
+from exgen.document import Block, Inline, Math, say, text
 from exgen.exact import UNDEFINED, Number, Special, divide, ratio, total
-from exgen.kinds.proximity.attribute_proximity.attributes import MixedData, MixedShape, draw_mixed
+from exgen.kinds.proximity.attribute_proximity.attributes import MixedData, MixedShape, draw
 from exgen.method import (
     PROPORTION,
     Axis,
@@ -17,6 +17,7 @@ from exgen.method import (
     Show,
     Vector,
     Work,
+    frac,
     given,
     step,
 )
@@ -44,7 +45,7 @@ from exgen.toolkit.pairwise import (
     symmetric,
     working_table,
 )
-from exgen.toolkit.tables import BY_ROW, symbols
+from exgen.toolkit.tables import BY_ROW, by_rows, symbols
 
 Cells: TypeAlias = tuple[tuple[Number | Special, ...], ...]
 
@@ -54,10 +55,8 @@ def _shown(value: Value) -> Inline:
 
 
 def question(data: MixedData, settings: Settings) -> Iterator[Block]:
-    rows = zip(symbols("P", len(data.rows)), data.rows, strict=True)
-    yield Table(
-        (text("Row"), *attribute_names(data)), tuple((n, *map(_shown, row)) for n, row in rows)
-    )
+    rows = (map(_shown, row) for row in data.rows)
+    yield by_rows((text("Row"), *attribute_names(data)), symbols("P", len(data.rows)), rows)
     yield from contribution_rules(data)
     if any(all(map(is_left_out, data.features, *pair)) for pair in combinations(data.rows, 2)):
         yield say("If a pair has no feature left, answer “undefined”.")
@@ -85,16 +84,15 @@ def _explain_contributions(
             return text("left out: missing") if None in (x, y) else text("left out: both 0")
         if feature.type in ("nominal", "asymmetric"):
             return text("differ: $1$") if value else text("equal: $0$")
-        working = rf"\frac{{\lvert {show(x)} - {show.term(y)} \rvert}}{{{show(span)}}}"
-        return Math(show.chain(working, value=value))
+        gap = rf"\lvert {show(x)} - {show.term(y)} \rvert"
+        return show.cell(frac(gap, show(span)), value=value)
 
-    rows = tuple(
-        (Math(pair_tex(i, j)), *map(cell, data.features, ranked[i], ranked[j], spans, values))
-        for (i, j), values in zip(
-            islice(lower_pairs(len(ranked)), MOST_WORKED), contributions, strict=False
-        )
+    pairs = list(islice(lower_pairs(len(ranked)), MOST_WORKED))
+    rows = (
+        map(cell, data.features, ranked[i], ranked[j], spans, values)
+        for (i, j), values in zip(pairs, contributions, strict=False)
     )
-    yield Table((text("Pair"), *attribute_names(data)), rows)
+    yield by_rows((text("Pair"), *attribute_names(data)), [Math(pair_tex(*p)) for p in pairs], rows)
 
 
 def _combined(
@@ -121,23 +119,17 @@ def matrix(data: MixedData, contributions: Cells) -> Cells:
 
 @matrix.explain
 def _explain_matrix(show: Show, contributions: Cells, matrix: Matrix) -> Iterator[Block]:
-    def working(values: list[Number], value: Number) -> Math:
-        mean = rf"\frac{{{show.sum(map(show, values))}}}{{{len(values)}}}"
-        return Math(show.chain(mean, value=value))
-
     rows = (
-        (Math(pair_tex(i, j)), working(counted_terms(values), matrix[i][j]))
+        (Math(pair_tex(i, j)), show.cell(show.mean(counted_terms(values)), value=matrix[i][j]))
         for (i, j), values in zip(lower_pairs(len(matrix)), contributions, strict=True)
     )
     yield from working_table((text("Pair"), text("Dissimilarity")), rows)
     yield from matrix_table(show, matrix)
 
 
-matrix.mistake(
-    "not_averaged",
-    NOT_AVERAGED,
-    when=lambda data, settings: len(data.features) > 1,
-)(lambda data, contributions: _combined(data, contributions, total))
+matrix.mistake("not_averaged", NOT_AVERAGED, when=lambda data, settings: len(data.features) > 1)(
+    lambda data, contributions: _combined(data, contributions, total)
+)
 
 
 @matrix.mistake("left_out_counted", LEFT_OUT_COUNTED, situational=True)
@@ -156,15 +148,15 @@ def _zeros_counted(data: MixedData, ranked: Coded, spans: Vector) -> Cells:
     return cells
 
 
-def _complement(cells: Cells) -> Cells:
+def _complement(matrix: Cells) -> Cells:
     return tuple(
-        tuple(UNDEFINED if isinstance(d, Special) else 1 - d for d in row) for row in cells
+        tuple(UNDEFINED if isinstance(d, Special) else 1 - d for d in row) for row in matrix
     )
 
 
 matrix.mistake(
     "complement", "You mixed up similarity and dissimilarity. Each is 1 minus the other."
-)(lambda data, contributions: _complement(matrix.recipe.function(data, contributions)))
+)(_complement)
 
 
 @step(
@@ -199,7 +191,7 @@ KIND = Kind(
     shape=MixedShape,
     steps=(ranked, spans, contributions, matrix, similarities),
     ask=("matrix",),
-    draw=draw_mixed,
+    draw=draw,
     question=question,
     cases={
         "missing_value": Case(

@@ -8,7 +8,9 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 from exgen.document import Message
 from exgen.method import MAX_COLUMNS, Data, Draw, Exact, Positive, Settings, Shape, Text, Unusable
 from exgen.toolkit.attributes import Attribute, Value, cell_type, read_cells, sample_attributes
-from exgen.toolkit.metrics.mixed import constant_column, known_values
+from exgen.toolkit.checks import require_varied
+from exgen.toolkit.metrics.mixed import known_values
+from exgen.toolkit.mixed_sampling import leave_gaps
 from exgen.toolkit.pairwise import limit_rows
 
 _Cell = Annotated[Value, *cell_type("number", "string", "boolean", "null")]
@@ -44,8 +46,8 @@ class MixedData(Data):
         limit_rows(self.rows)
         for index, feature in enumerate(self.features):
             known = known_values(self, index)
-            if feature.type == "numeric" and len(known) > 1 and len(set(known)) == 1:
-                raise constant_column(feature.name, index, "rows")
+            if feature.type == "numeric" and known[1:]:
+                require_varied(known, feature.name, index, "rows")
         return self
 
     @property
@@ -95,12 +97,10 @@ class MixedShape(Shape):
         return self
 
 
-def draw_mixed(stream: Draw, shape: MixedShape, settings: Settings) -> MixedData:
+def draw(stream: Draw, shape: MixedShape, settings: Settings) -> MixedData:
     drawn = shape.features if "features" in shape.model_fields_set else _sample(stream.worded)
     rows = [[feature.draw(stream) for feature in drawn] for _ in range(shape.rows)]
-    width = len(drawn)
-    for place in stream.sample(range(shape.rows * width), shape.missing):
-        rows[place // width][place % width] = None
+    rows = leave_gaps(stream, rows, shape.missing)
     if len(set(map(tuple, rows))) < shape.rows:
         raise Unusable("a row is repeated", "add features or levels, or lower `rows`")
     features = tuple(Attribute(name=f.name, type=f.type, levels=f.levels) for f in drawn)
