@@ -91,8 +91,8 @@ def explain(failure: ValidationError) -> Unusable:
     path, context = error["loc"], error.get("ctx", {})
     name = next((f"`{key}`" for key in reversed(path) if isinstance(key, str)), "this")
     if isinstance(inner := context.get("error"), Unusable):
-        lead = f"in {name}, " if path and not inner.at else ""
-        return Unusable(lead + inner.cause, inner.remedy, (*path, *inner.at), said=inner.said)
+        is_placed = not path or inner.at or inner.cause.startswith(f"{name} is ")
+        return inner.moved(*path, *inner.at, lead="" if is_placed else f"in {name}, ")
     if error["type"] == "missing":
         return Unusable(f"{name} is missing", "add it", path)
     written = str(error["input"])[:40]

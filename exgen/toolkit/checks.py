@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence, Sized
 from typing import Any
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, ValidationInfo
 
 from exgen.document import Message, text
 from exgen.exact import Rational, plain
@@ -13,11 +13,11 @@ from exgen.method import Unusable
 def from_to(low: Rational, high: Rational) -> AfterValidator:
     """Annotates an `Exact` field."""
 
-    def check(number: Rational) -> Rational:
+    def check(number: Rational, info: ValidationInfo) -> Rational:
         if not low <= number <= high:
             remedy = f"choose it from {plain(low)} to {plain(high)}"
             said = text("Give a number from %(low)s to %(high)s.", low=low, high=high)
-            raise Unusable(f"{plain(number)} is out of range", remedy, said=said)
+            raise Unusable(f"`{info.field_name}` is {plain(number)}", remedy, said=said)
         return number
 
     return AfterValidator(check)

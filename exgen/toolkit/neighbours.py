@@ -39,13 +39,13 @@ from exgen.toolkit.tables import (
     BY_ROW,
     HasRows,
     by_columns,
+    by_row,
     data_table,
     outcomes,
     query_of,
     row_count,
     row_list,
     row_name,
-    symbols,
     with_columns,
 )
 
@@ -118,8 +118,7 @@ def _explain_distances(
     show: Show, measure: Measure, scaled_rows: Matrix, scaled_query: Vector, distances: Vector
 ) -> Iterator[Block]:
     cells = measure.workings(show, scaled_rows, scaled_query, distances)
-    header = text("Row"), text("Distance to $Q$")
-    yield by_columns(header, symbols("P", len(distances)), cells, align="cl")
+    yield by_row([text("Distance to $Q$")], cells)
 
 
 @distances.ill_posed("exact_match", "the query is at distance 0 from a row", MATCHES_DECIDE)

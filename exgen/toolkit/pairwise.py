@@ -8,7 +8,7 @@ from exgen.document import Block, Inline, Math, Table, say, text
 from exgen.exact import Number
 from exgen.method import Matrix, Show, Unusable, step
 from exgen.toolkit.metrics import Measure, distance_formula, distance_type, with_metric
-from exgen.toolkit.tables import BY_ROW, by_rows, symbols
+from exgen.toolkit.tables import BY_ROW, named_rows, symbols
 
 _T = TypeVar("_T")
 MAX_PAIRED_ROWS = 200
@@ -44,7 +44,7 @@ def matrix_table(show: Show, matrix: Matrix, letter: str = "P") -> Iterator[Bloc
     if len(matrix[0]) <= _MOST_TABULATED:
         yield say("The whole matrix is:")
         cells = [[Math(show.answer(value)) for value in row] for row in matrix]
-        yield by_rows(("", *symbols(letter, len(matrix[0]))), symbols("P", len(matrix)), cells)
+        yield named_rows(("", *symbols(letter, len(matrix[0]))), symbols("P", len(matrix)), cells)
 
 
 def working_table(

@@ -1,13 +1,14 @@
 """Feature scaling, fitted on the training rows and applied to them and to the query."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from types import SimpleNamespace
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from exgen.document import Block, Inline, Math, Message, Table, say, text
+from exgen.document import Block, Inline, Math, Table, say, text
 from exgen.exact import Number, divide, sqrt
 from exgen.method import (
     NON_NEGATIVE,
@@ -15,6 +16,7 @@ from exgen.method import (
     PROPORTION,
     Axis,
     Case,
+    Given,
     Matrix,
     Mistake,
     Numeric,
@@ -38,8 +40,8 @@ from exgen.toolkit.tables import (
     HasFeatures,
     HasRows,
     by_feature,
-    by_rows,
     feature_names,
+    named_rows,
     query_of,
     rows_of,
 )
@@ -268,40 +270,39 @@ def scaled_row_type(data: object, settings: ScalingSettings) -> Numeric:
 
 
 def scaling_step(
-    name: str,
-    title: Message,
-    prompt: Message,
-    points: Callable[[Any], Matrix],
-    by: Axis,
-    corner: Inline = _ROW,
+    name: str, points: Given[Matrix], by: Axis, corner: Inline = _ROW, **wording: Any
 ) -> Step:
-    """Scales `points(data)`, if there are any, with the figures of the training rows."""
+    """Scales the `points`, if there are any, with the figures of the training rows."""
 
-    @step(NUMBER, by, BY_FEATURE, name=name, title=title, prompt=prompt, formula=scale_formula)
-    def scaled(data: HasRows, offsets: Vector, spreads: Vector) -> Matrix:
-        return tuple([scale(point, offsets, spreads) for point in points(data)])
+    @step(NUMBER, by, BY_FEATURE, name=name, **wording)
+    def scaled(data: HasRows, settings: Settings, offsets: Vector, spreads: Vector) -> Matrix:
+        return tuple([scale(point, offsets, spreads) for point in points(data, settings)])
 
     @scaled.explain
     def _explain(
         show: Show, data: HasRows, settings: Settings, offsets: Vector, spreads: Vector
     ) -> Iterator[Block]:
-        rows = (scale_working(show, point, offsets, spreads) for point in points(data))
+        rows = (scale_working(show, point, offsets, spreads) for point in points(data, settings))
         yield _scale_table(data, corner, by.labels(data, settings), rows)
 
-    scaled.when = lambda data, settings: is_scaled(data, settings) and bool(points(data))
+    scaled.when = lambda data, s: is_scaled(data, s) and bool(points(data, s))
     return scaled
 
 
 def _scale_table(
     data: HasRows, corner: Inline, names: Sequence[Inline], rows: Iterable[Iterable[Math]]
 ) -> Table:
-    return by_rows((corner, *feature_names(data)), names, rows, "c" + "l" * len(data.rows[0]))
+    return named_rows((corner, *feature_names(data)), names, rows, "c" + "l" * len(data.rows[0]))
 
 
-scaled_rows = scaling_step(
-    "scaled_rows", text("Scaled rows"), text("Scale the training rows."), rows_of, BY_ROW
+scaled_rows = replace(
+    scaling_step("scaled_rows", lambda data, settings: data.rows, BY_ROW),
+    answer=scaled_row_type,
+    title="Scaled rows",
+    prompt="Scale the training rows.",
+    formula=scale_formula,
+    when=is_scaled,
 )
-scaled_rows.answer, scaled_rows.when = scaled_row_type, is_scaled
 
 
 @scaled_rows.requires
@@ -414,3 +415,11 @@ FIT_STEPS = (_minima, _ranges, _means, _deviations)
 
 SCALING_STEPS = (*FIT_STEPS, scaled_rows, _raw_rows, scaled_query, _raw_query)
 """Also `scaled_rows` and `scaled_query`, which are the data's own when nothing is scaled."""
+
+
+def scaling_steps(scaled: Step, points: Given[Matrix], *between: Step) -> tuple[Step, ...]:
+    """With the `scaling_step` of more points. Whoever skips the scaling skips it for those too."""
+    rows = replace(scaled_rows, mistakes=[])
+    rows.mistake("scaling_skipped", SCALING_SKIPPED)(rows_of).also(scaled)(points)
+    shared = (rows if own is scaled_rows else own for own in SCALING_STEPS)
+    return *shared, *between, scaled, scaled.otherwise(points)

@@ -199,7 +199,7 @@ def by_row(
     return by_columns((text("Row"), *header), names, *columns, align="c" + "l" * len(header))
 
 
-def by_rows(
+def named_rows(
     header: Sequence[Inline],
     names: Iterable[Inline],
     rows: Iterable[Iterable[Inline]],

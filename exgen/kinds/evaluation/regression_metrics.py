@@ -30,7 +30,7 @@ from exgen.toolkit.bounds import among, between
 from exgen.toolkit.checks import require_length
 from exgen.toolkit.linear import difference, dot, mean, squares_about, squares_by_shortcut
 from exgen.toolkit.sampling import MAX_DRAWN_ROWS, Feature, lower_to_whole_mean
-from exgen.toolkit.tables import Outcome, by_columns, by_rows, numbers
+from exgen.toolkit.tables import Outcome, by_columns, named_rows, numbers
 
 Values = Annotated[tuple[Exact, ...], Field(min_length=1, max_length=MAX_ROWS)]
 
@@ -103,7 +103,7 @@ def _explain_residuals(show: Show, data: PredictedValues, residuals: Vector) -> 
         for y, guess, e in each
     )
     header = text("Case"), Math("e"), Math(r"\lvert e \rvert"), Math("e^2")
-    yield by_rows(header, _cases(data), rows, "clrr")
+    yield named_rows(header, _cases(data), rows, "clrr")
 
 
 residuals.mistake(

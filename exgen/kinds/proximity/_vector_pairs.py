@@ -8,7 +8,7 @@ from pydantic import Field, WrapSerializer, model_validator
 from exgen.document import Inline, Math, Table, text
 from exgen.method import Axis, Coordinates, Data, Matrix, Settings, Unusable
 from exgen.toolkit.checks import require_length
-from exgen.toolkit.tables import Features, by_rows, feature_names, numbers
+from exgen.toolkit.tables import Features, feature_names, named_rows, numbers
 
 DISTANCE_FOR_SIMILARITY = text(
     "That is 1 minus the similarity, which measures how unlike they are."
@@ -56,9 +56,9 @@ def entry_names(data: PairData, settings: Settings | None = None) -> Sequence[In
 def pair_table(data: PairData) -> Table:
     if isinstance(data.a, str):
         positions = map(str, range(1, len(data.a) + 1))
-        return by_rows(("", *positions), _VECTORS, (data.a, str(data.b)))
-    return by_rows(("", *entry_names(data)), _VECTORS, map(numbers, (data.a, data.b)))
+        return named_rows(("", *positions), _VECTORS, (data.a, str(data.b)))
+    return named_rows(("", *entry_names(data)), _VECTORS, map(numbers, (data.a, data.b)))
 
 
-def both(data: PairData) -> Matrix:
+def both(data: PairData, settings: Settings) -> Matrix:
     return data.a, data.b

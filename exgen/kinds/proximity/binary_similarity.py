@@ -33,7 +33,7 @@ from exgen.method import (
 )
 from exgen.toolkit.attributes import to_bit
 from exgen.toolkit.metrics import BIT_INDEXES, NORMS_ADDED, BitCounts
-from exgen.toolkit.tables import by_rows, numbers
+from exgen.toolkit.tables import named_rows, numbers
 
 
 class BitsSettings(method.Settings):
@@ -122,7 +122,7 @@ def _explain_counts(data: BitsData, counts: Vector) -> Iterator[Block]:
         for pattern, symbol, count in zip(_PATTERNS, _SYMBOLS, counts, strict=True)
     )
     header = "", Math("a"), Math("b"), text("Positions"), text("Count")
-    yield by_rows(header, _MEANINGS, rows, "lccll")
+    yield named_rows(header, _MEANINGS, rows, "lccll")
 
 
 counts.mistake(

@@ -39,7 +39,7 @@ from exgen.toolkit.sampling import (
     draw_points,
     whole_distance_from,
 )
-from exgen.toolkit.scaling import SCALING_SKIPPED, is_scaled, scaling_step
+from exgen.toolkit.scaling import SCALING_SKIPPED, is_scaled, scale_formula, scaling_step
 from exgen.toolkit.tables import data_table
 
 
@@ -115,7 +115,13 @@ def question(data: DistanceData, settings: MetricSettings) -> Iterator[Block]:
 
 
 scaled_points = scaling_step(
-    "scaled_points", text("Scaled points"), text("Scale $a$ and $b$."), both, BY_VECTOR, corner=""
+    "scaled_points",
+    both,
+    BY_VECTOR,
+    "",
+    title=text("Scaled points"),
+    prompt=text("Scale $a$ and $b$."),
+    formula=scale_formula,
 )
 scaled_points.mistake("scaling_skipped", SCALING_SKIPPED)(both)
 

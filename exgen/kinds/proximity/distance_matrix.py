@@ -24,7 +24,7 @@ from exgen.method import (
 from exgen.toolkit import pairwise, scaling
 from exgen.toolkit.checks import require_length, require_width
 from exgen.toolkit.metrics import (
-    METRIC_STEPS,
+    MEASURE_STEPS,
     MINKOWSKI_FAMILY,
     Measure,
     MetricSettings,
@@ -90,21 +90,18 @@ def question(data: DistanceMatrixData, settings: MetricSettings) -> Iterator[Blo
 _BY_OTHER = Axis(lambda data, settings: symbols("Q", len(data.others)))
 
 
-def _others(data: DistanceMatrixData) -> Matrix:
+def _others(data: DistanceMatrixData, settings: MetricSettings) -> Matrix:
     return data.others or ()
 
 
 scaled_others = scaling.scaling_step(
     "scaled_others",
-    text("Scaled second set"),
-    text("Scale the points named $Q$."),
     _others,
     _BY_OTHER,
+    title=text("Scaled second set"),
+    prompt=text("Scale the points named $Q$."),
+    formula=scaling.scale_formula,
 )
-# A student who skips the scaling skips it for both sets.
-scaled_rows = replace(scaling.scaled_rows, mistakes=[])
-_skipped = scaled_rows.mistake("scaling_skipped", scaling.SCALING_SKIPPED)(lambda data: data.rows)
-_skipped.also(scaled_others)(_others)
 
 
 @step(
@@ -145,16 +142,14 @@ KIND = Kind(
     data=DistanceMatrixData,
     shape=DistanceMatrixShape,
     steps=(
-        *(scaled_rows if each is scaling.scaled_rows else each for each in METRIC_STEPS),
-        scaled_others,
-        scaled_others.otherwise(_others),
+        *scaling.scaling_steps(scaled_others, _others, *MEASURE_STEPS),
         replace(pairwise.matrix, when=lambda data, settings: not data.others),
         _across,
     ),
     ask=("matrix",),
     draw=draw,
     question=question,
-    validate=lambda data, settings: validate_metric(data, settings, *_others(data)),
+    validate=lambda data, settings: validate_metric(data, settings, *data.others or ()),
     cases={
         "scaling_changes_closest_pair": Case(
             "Without scaling, another pair would be the closest.",

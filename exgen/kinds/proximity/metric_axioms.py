@@ -11,7 +11,7 @@ from exgen.document import Block, Inline, Items, Math, Paragraph, Strong, say, s
 from exgen.exact import Rational
 from exgen.method import Case, Draw, Kind, Options, Points, Settings, Unusable, given, step
 from exgen.toolkit.pairwise import limit_rows, pair_tex, symmetric
-from exgen.toolkit.tables import by_rows, numbers, symbols
+from exgen.toolkit.tables import named_rows, numbers, symbols
 
 MAX_OBJECTS = 60
 Distances = tuple[tuple[Rational, ...], ...]
@@ -93,7 +93,7 @@ def draw(stream: Draw, shape: AxiomsShape, settings: Settings) -> AxiomsData:
 def question(data: AxiomsData, settings: Settings) -> Iterator[Block]:
     names = symbols("P", len(data.matrix))
     yield say("The table gives $d$ from the object in each row to the object in each column.")
-    yield by_rows(("", *names), names, map(numbers, data.matrix))
+    yield named_rows(("", *names), names, map(numbers, data.matrix))
     yield say("A metric meets four axioms, for all objects $x$, $y$ and $z$, different or not:")
     rules = (Paragraph((Strong(name), ": ", rule, ".")) for name, rule in _AXIOMS.values())
     yield Items(tuple((rule,) for rule in rules))

@@ -13,7 +13,6 @@ from exgen.kinds.proximity._vector_pairs import (
     BY_VECTOR,
     DISTANCE_FOR_SIMILARITY,
     PairData,
-    both,
     entry_names,
     pair_table,
 )
@@ -47,7 +46,7 @@ from exgen.toolkit.sampling import (
     whole_distance_from,
     with_whole_mean,
 )
-from exgen.toolkit.tables import by_rows
+from exgen.toolkit.tables import named_rows
 
 
 class SimilaritySettings(method.Settings):
@@ -132,11 +131,13 @@ def centred(data: PairData, means: Vector) -> Matrix:
 @centred.explain
 def _explain_centred(show: Show, data: PairData, centred: Matrix) -> Iterator[Block]:
     rows = (map(Math, map(show, vector)) for vector in centred)
-    yield by_rows(("", *entry_names(data)), map(Math, "uv"), rows)
+    yield named_rows(("", *entry_names(data)), map(Math, "uv"), rows)
 
 
-centred.mistake("not_centred", "You used the raw values. Subtract each vector's mean first.")(both)
-_as_given = centred.otherwise(both)
+_as_given = centred.otherwise(lambda data: (data.a, data.b))
+centred.mistake("not_centred", "You used the raw values. Subtract each vector's mean first.")(
+    _as_given.recipe.function
+)
 
 
 def _of_pair(template: str) -> Given[str]:

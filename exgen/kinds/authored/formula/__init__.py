@@ -16,7 +16,7 @@ from exgen.kinds.authored.formula.sorts import Sort, names_of, sort_of
 from exgen.kinds.authored.formula.steps import Method
 from exgen.method import Draw, Kind, Unusable
 from exgen.method.step import title_from
-from exgen.toolkit.tables import by_rows, numbers
+from exgen.toolkit.tables import named_rows, numbers
 
 MAX_DEFINITIONS = 50
 
@@ -227,7 +227,7 @@ def _table(given: Sequence[_Given]) -> Table:
     else:
         rows = tuple((own.heading, *_cells(own.value)) for own in given)
         return Table(("", *names[0]), rows, "l" + "r" * len(names[0]))
-    return by_rows(header, names[0], lines)
+    return named_rows(header, names[0], lines)
 
 
 KIND = Kind(

@@ -30,7 +30,7 @@ from exgen.method import (
     step,
 )
 from exgen.toolkit.linear import columns
-from exgen.toolkit.tables import by_columns, by_rows, numbers
+from exgen.toolkit.tables import by_columns, named_rows, numbers
 
 _MOST_PLOTTED = 8
 _MOST_LISTED = 200
@@ -112,7 +112,7 @@ def _headings(data: PredictedClasses, settings: ScoringSettings) -> tuple[list[M
 
 def _matrix_table(data: PredictedClasses, settings: ScoringSettings, matrix: Matrix) -> Table:
     down, across = _headings(data, settings)
-    return by_rows(("", *across), down, map(numbers, matrix), "l" + "c" * len(matrix))
+    return named_rows(("", *across), down, map(numbers, matrix), "l" + "c" * len(matrix))
 
 
 def question(data: PredictedClasses, settings: ScoringSettings) -> Iterator[Block]:

@@ -11,7 +11,7 @@ from exgen.exact import UNDEFINED, Number, Special, divide, ratio, total
 from exgen.kinds.evaluation.classifier_metrics.predictions import PredictedClasses, ScoringSettings
 from exgen.method import COUNT, PROPORTION, Axis, Matrix, Show, Step, Vector, frac, step
 from exgen.toolkit.linear import columns, mean
-from exgen.toolkit.tables import by_columns, by_rows, numbers
+from exgen.toolkit.tables import by_columns, named_rows, numbers
 
 SWAPPED = "precision_recall_swapped"
 Score = Number | Special
@@ -112,7 +112,7 @@ def _explain_counts(settings: ScoringSettings, counts: Any) -> Iterator[Block]:
     hits = text("A class's true positives (TP) are on the diagonal.")
     yield Paragraph((hits, " ", errors, " ", text("All other cases are true negatives (TN).")))
     by_class = {settings.positive: counts} if settings.positive else counts
-    yield by_rows(
+    yield named_rows(
         (text("Class"), *_COUNT_NAMES), by_class, map(numbers, by_class.values()), "lcccc"
     )
 

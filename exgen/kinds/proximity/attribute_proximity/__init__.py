@@ -45,7 +45,7 @@ from exgen.toolkit.pairwise import (
     symmetric,
     working_table,
 )
-from exgen.toolkit.tables import BY_ROW, by_rows, symbols
+from exgen.toolkit.tables import BY_ROW, named_rows, symbols
 
 Cells: TypeAlias = tuple[tuple[Number | Special, ...], ...]
 
@@ -56,7 +56,7 @@ def _shown(value: Value) -> Inline:
 
 def question(data: MixedData, settings: Settings) -> Iterator[Block]:
     rows = (map(_shown, row) for row in data.rows)
-    yield by_rows((text("Row"), *attribute_names(data)), symbols("P", len(data.rows)), rows)
+    yield named_rows((text("Row"), *attribute_names(data)), symbols("P", len(data.rows)), rows)
     yield from contribution_rules(data)
     if any(all(map(is_left_out, data.features, *pair)) for pair in combinations(data.rows, 2)):
         yield say("If a pair has no feature left, answer “undefined”.")
@@ -92,7 +92,9 @@ def _explain_contributions(
         map(cell, data.features, ranked[i], ranked[j], spans, values)
         for (i, j), values in zip(pairs, contributions, strict=False)
     )
-    yield by_rows((text("Pair"), *attribute_names(data)), [Math(pair_tex(*p)) for p in pairs], rows)
+    yield named_rows(
+        (text("Pair"), *attribute_names(data)), [Math(pair_tex(*p)) for p in pairs], rows
+    )
 
 
 def _combined(
