@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 from exgen.bank import bank_files
 from exgen.errors import InputError
 from exgen.files import takes_encoding, write_whole
-from exgen.marking import Marks, mark
 from exgen.parallel import Runner
 from exgen.spec import Problem, Quiz, Spec, load_problem, load_quiz
 from exgen.spec.loading import require_language
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
     from exgen.issuing.building import Built
     from exgen.lms.export.job import Exported
     from exgen.lms.gradebook.job import Upload
+    from exgen.marking import Marks
     from exgen.paper.job import Scanned
     from exgen.records.print_files import PrintedBox
     from exgen.web.quiz.extending import Extended
@@ -49,6 +49,8 @@ def check(
     """Mark one student's answers, given by part (`distances`) or by cell (`distances.3`)."""
     variant = spec if isinstance(spec, Variant) else solve(spec, seed, language=language)
     require_language(variant.language, language)
+    from exgen.marking import mark
+
     return mark(
         variant, {name: "" if text is None else str(text) for name, text in answers.items()}
     )

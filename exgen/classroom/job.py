@@ -19,9 +19,9 @@ from exgen.classroom.review import Review
 from exgen.errors import InputError, suggest
 from exgen.parallel import Runner
 from exgen.records.decisions import Decisions
-from exgen.records.key import Key, build_folder, is_build, load_key
+from exgen.records.key import Key, build_folder, is_build, load_key, store_path
 from exgen.records.returned import Returned, default_results
-from exgen.records.site_store import opened, store_path
+from exgen.records.site_store import opened
 from exgen.spec import Problem, Quiz, Spec, load_quiz
 
 ATTEMPT_RULES = ("best", "last", "first")

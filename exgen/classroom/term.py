@@ -16,9 +16,9 @@ from exgen.errors import InputError
 from exgen.exact import Fraction, Rational, plain
 from exgen.issuing.directory import name_words
 from exgen.issuing.roster import is_email
-from exgen.records.key import build_folder, is_build, load_key
+from exgen.records.key import build_folder, is_build, load_key, store_path
 from exgen.records.returned import default_results
-from exgen.records.site_store import opened, store_path
+from exgen.records.site_store import opened
 from exgen.records.student import Student, placeholders
 
 UNSETTLED = ("review", "held", "open")

@@ -88,6 +88,8 @@ def main() -> None:
     atexit.register(gc.freeze)
     # We use numpy for random numbers alone, and starting its threads is slow.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # To find its plugins, pydantic would read the records of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe on Windows cannot otherwise take √, and a file's name may not be valid text.

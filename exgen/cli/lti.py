@@ -127,8 +127,8 @@ def send(folder: Path, builds: tuple[Path, ...]) -> None:
     """Send released marks now. A running site does so by itself."""
     from exgen.lms.lti.scores import send_marks
     from exgen.lms.lti.standing import standing_of
-    from exgen.records.key import load_key
-    from exgen.records.site_store import opened, store_path
+    from exgen.records.key import load_key, store_path
+    from exgen.records.site_store import opened
 
     tool, waiting = _tool(folder), 0
     for build in builds:

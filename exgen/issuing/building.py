@@ -13,15 +13,17 @@ from exgen.errors import InputError, suggest
 from exgen.files import write_whole
 from exgen.issuing import papers
 from exgen.issuing.blank_answer_files import write_answer_files
-from exgen.issuing.changes import bank_notes, quiz_change, rules_in_words, unfair_precision
-from exgen.issuing.dealing import deal, new_seed
+from exgen.issuing.changes import (
+    bank_notes,
+    starting_key,
+)
+from exgen.issuing.dealing import deal
 from exgen.parallel import Runner
 from exgen.reading.tables import read_rows_of, write_csv
-from exgen.records.key import Key, Sheet, key_path, load_key, save_key
+from exgen.records.key import Key, Sheet, save_key, store_path
 from exgen.records.layouts import SHEETS_PER_VOLUME, SheetLayout, save_run
 from exgen.records.page_codes import PageCode, new_run
 from exgen.records.print_files import reprinting
-from exgen.records.site_store import opened, store_path
 from exgen.records.student import Student
 from exgen.render.formats import word
 from exgen.render.formats.page_codes import Payloads
@@ -43,7 +45,6 @@ _NO_CODES = (
     "These sheets cannot be scanned: your template sets the page's `foreground`, which holds the "
     "corner codes. Use `background` for a watermark."
 )
-_ANEW = "use a new folder, or delete this one if nothing was handed out"
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,8 @@ def build_quiz(
     # The key comes first: a sheet without one could never be marked.
     save_key(key, folder)
     if store_path(folder).is_file():
+        from exgen.records.site_store import opened  # late: few builds have been served
+
         with opened(store_path(folder), quiz.schedule) as site:
             site.times.forget_lapsed()
     write = _write_print_file if print_only else _write_everything
@@ -119,34 +122,6 @@ def _known(formats: Iterable[str]) -> tuple[str, ...]:
     if "docx" in names:
         word.require_extra()  # before the key is written
     return names
-
-
-def starting_key(
-    quiz: Quiz, folder: Path, seed: str | None, *, exported: bool = False
-) -> tuple[Key, list[str]]:
-    """An empty key or, if the folder has one for the same questions, that one. With it comes
-    a note of any change to the marking rules."""
-    if not key_path(folder).exists():
-        if any((folder / "students").glob("*")):
-            raise InputError("this folder has sheets but no key", _ANEW, folder)
-        return Key(quiz, new_seed() if seed is None else seed, (), exported), []
-    issued = load_key(folder)
-    if issued.exported != exported:
-        holds = "an LMS export" if issued.exported else "printed sheets"
-        raise InputError(f"this folder holds the key to {holds}", _ANEW, folder)
-    if change := quiz_change(issued.quiz, quiz):
-        raise InputError(f"this folder holds the key to a different quiz: {change}", _ANEW, folder)
-    records = (record for sheet in issued.sheets for record in sheet.questions)
-    if unfair := unfair_precision(issued.quiz, quiz, records):
-        cause = f"sheets of “{unfair[0].title}” were issued with less precision: {unfair[1]}"
-        raise InputError(cause, f"undo that edit, or {_ANEW}", folder)
-    if seed not in (None, issued.seed):
-        raise InputError(
-            "this folder was built with another seed", f"drop --seed, or {_ANEW}", folder
-        )
-    changed = rules_in_words(issued.quiz, quiz)
-    note = f"These rules now mark everyone, including those issued earlier: {changed}."
-    return replace(issued, quiz=quiz), [note] * bool(changed)
 
 
 class _Printed(NamedTuple):

@@ -1,14 +1,48 @@
 """Whether an edited spec still asks the questions that were issued, and marks them fairly."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
+from pathlib import Path
 from typing import Any
 
+from exgen.errors import InputError
 from exgen.exact import Special, plain
+from exgen.issuing.dealing import new_seed
+from exgen.records.key import Key, key_path, load_key
 from exgen.spec import Problem, Quiz, Rule
 from exgen.spec.shelf import mended
 from exgen.spec.soundness import trial_data
 from exgen.variants import Variant
+
+_ANEW = "use a new folder, or delete this one if nothing was handed out"
+
+
+def starting_key(
+    quiz: Quiz, folder: Path, seed: str | None, *, exported: bool = False
+) -> tuple[Key, list[str]]:
+    """An empty key or, if the folder has one for the same questions, that one. With it comes
+    a note of any change to the marking rules."""
+    if not key_path(folder).exists():
+        if any((folder / "students").glob("*")):
+            raise InputError("this folder has sheets but no key", _ANEW, folder)
+        return Key(quiz, new_seed() if seed is None else seed, (), exported), []
+    issued = load_key(folder)
+    if issued.exported != exported:
+        holds = "an LMS export" if issued.exported else "printed sheets"
+        raise InputError(f"this folder holds the key to {holds}", _ANEW, folder)
+    if change := quiz_change(issued.quiz, quiz):
+        raise InputError(f"this folder holds the key to a different quiz: {change}", _ANEW, folder)
+    records = (record for sheet in issued.sheets for record in sheet.questions)
+    if unfair := unfair_precision(issued.quiz, quiz, records):
+        cause = f"sheets of “{unfair[0].title}” were issued with less precision: {unfair[1]}"
+        raise InputError(cause, f"undo that edit, or {_ANEW}", folder)
+    if seed not in (None, issued.seed):
+        raise InputError(
+            "this folder was built with another seed", f"drop --seed, or {_ANEW}", folder
+        )
+    changed = rules_in_words(issued.quiz, quiz)
+    note = f"These rules now mark everyone, including those issued earlier: {changed}."
+    return replace(issued, quiz=quiz), [note] * bool(changed)
 
 
 def question_change(old: Problem, new: Problem) -> str | None:

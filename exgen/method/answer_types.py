@@ -1,5 +1,7 @@
 """The answer types that come with exgen."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import permutations
@@ -7,6 +9,7 @@ from math import comb, perm
 from random import Random
 from typing import Any
 
+from exgen import reading
 from exgen.document import Inline
 from exgen.errors import Unreadable
 from exgen.exact import (
@@ -22,17 +25,6 @@ from exgen.exact import (
 )
 from exgen.messages import Language, Words, counted, text
 from exgen.method.answers import AnswerType, Given, Posed, Printed
-from exgen.reading import (
-    PERCENT,
-    Reading,
-    is_blank,
-    read_label,
-    read_number,
-    read_options,
-    read_percentage,
-    read_rows,
-    read_special,
-)
 
 _NEAR = Fraction(1, 3)
 _LARGEST_EASY_NUMBER = 10
@@ -55,25 +47,27 @@ class Numeric(AnswerType):
     def is_rounded(self) -> bool:  # type: ignore[override]
         return not self.count
 
-    def read(self, typed: str, question: Printed) -> Reading | Special:
+    def read(self, typed: str, question: Printed) -> reading.Reading | Special:
         try:
             return self._read_number(typed, question)
         except Unreadable:
-            if special := read_special(typed):
+            if special := reading.read_special(typed):
                 return special
             raise
 
-    def _read_number(self, typed: str, question: Printed) -> Reading:
+    def _read_number(self, typed: str, question: Printed) -> reading.Reading:
         """The sheet's own units and nouns are passed over."""
         may_be_in_percent = not self.count and (self.high is None or self.high > 1)
-        if may_be_in_percent and PERCENT.search(typed) and question.vocabulary.has_percent:
-            return read_percentage(typed, question.vocabulary, question.is_headed_in_percent)
+        if may_be_in_percent and reading.PERCENT.search(typed) and question.vocabulary.has_percent:
+            return reading.read_percentage(
+                typed, question.vocabulary, question.is_headed_in_percent
+            )
         try:
-            return read_number(typed)
+            return reading.read_number(typed)
         except Unreadable:
             if not (any(map(str.isalpha, typed)) and any(map(str.isnumeric, typed))):
                 raise
-            return read_number(typed, question.vocabulary)
+            return reading.read_number(typed, question.vocabulary)
 
     def write(self, value: Number, language: Language) -> str:
         """In full. Rounding is up to the part's rule."""
@@ -148,12 +142,12 @@ class Label(_Listed):
 
     def read(self, typed: str, question: Posed) -> str | int | Special:
         options = {str(option): option for option in self.picks(question)}
-        label = read_label(typed, list(options))
+        label = reading.read_label(typed, list(options))
         return options[label] if isinstance(label, str) else label
 
     def is_blank(self, typed: str, question: Posed) -> bool:
         """A class may be named `-`."""
-        if not is_blank(typed):
+        if not reading.is_blank(typed):
             return False
         try:
             self.read(typed, question)
@@ -180,9 +174,9 @@ class Numbered(_Picked):
     def _rows(self, typed: str, question: Printed) -> tuple[int, ...]:
         count = len(self.picks(question))
         try:
-            return read_rows(typed, count)
+            return reading.read_rows(typed, count)
         except Unreadable:
-            return read_rows(typed, count, question.vocabulary)
+            return reading.read_rows(typed, count, question.vocabulary)
 
     def read_as(self, value: Any, language: Language) -> str:
         rows, count = self.write(value, language), len(value) if isinstance(value, tuple) else 1
@@ -315,10 +309,10 @@ class Options(_Listed):
     def read(self, typed: str, question: Posed) -> tuple[str, ...]:
         options, words = self.picks(question), self.words(question)
         try:
-            picked = [options[words.index(word)] for word in read_options(typed, words)]
+            picked = [options[words.index(word)] for word in reading.read_options(typed, words)]
         except Unreadable as unreadable:
             try:
-                picked = list(read_options(typed, options))
+                picked = list(reading.read_options(typed, options))
             except Unreadable:
                 raise unreadable from None
         return (only_one(picked),) if self.single else tuple(o for o in options if o in picked)

@@ -1,16 +1,17 @@
 """What the grader, sheets, sites and exports ask of an answer type. They know no kind."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from random import Random
 from typing import Any, Protocol, TypeAlias, TypeVar
 
+from exgen import reading
 from exgen.document import Inline
 from exgen.errors import Unreadable
 from exgen.exact import NONE, REJECT, TIE, UNDEFINED, Rational, Special
 from exgen.messages import ENGLISH, Language, Words, text
-from exgen.reading import Vocabulary, is_blank, read_special
-from exgen.reading.words import find_label
 
 _T = TypeVar("_T")
 # A function of a variant's data and settings.
@@ -30,11 +31,11 @@ _FEWEST_WAYS_BEYOND_A_GUESS = 20
 
 def special_in(typed: str, language: Language) -> Special | None:
     """The special answer that a text names, in the language or in English."""
-    if (special := read_special(typed)) or language is ENGLISH:
+    if (special := reading.read_special(typed)) or language is ENGLISH:
         return special
     words = {language.plain(word): special for special, word in SPECIAL_WORDS.items()}
     try:
-        return words.get(find_label(typed, list(words)) or "")
+        return words.get(reading.find_label(typed, list(words)) or "")
     except Unreadable:
         return None
 
@@ -54,7 +55,7 @@ class Printed(Posed, Protocol):
     """The same with the words on its sheet, which a student may repeat beside an answer."""
 
     @property
-    def vocabulary(self) -> Vocabulary: ...
+    def vocabulary(self) -> reading.Vocabulary: ...
     @property
     def is_headed_in_percent(self) -> bool: ...
 
@@ -105,7 +106,7 @@ class AnswerType(ABC):
         """Plain text that `read` takes back."""
 
     def is_blank(self, typed: str, question: Posed) -> bool:
-        return is_blank(typed)
+        return reading.is_blank(typed)
 
     def text_of(self, value: Any, language: Language = ENGLISH) -> str:
         """Like `write`, for special answers too."""

@@ -7,12 +7,12 @@ from itertools import chain, permutations
 from random import Random
 from typing import Any
 
+from exgen import reading
 from exgen.errors import Unreadable
 from exgen.exact import NONE
 from exgen.messages import Language, Words, text
 from exgen.method.answer_types import Numbered, Rows
 from exgen.method.answers import Posed, Printed
-from exgen.reading.groups import read_groups
 
 Groups = tuple[tuple[int, ...], ...]
 _MOST_PERMUTED = 3
@@ -35,7 +35,7 @@ class Partition(Numbered):
         return max(self.box_width // 2, 3 * self.rows(question))
 
     def read(self, typed: str, question: Printed) -> Groups:
-        return in_order(read_groups(typed, len(self.picks(question)), question.vocabulary))
+        return in_order(reading.read_groups(typed, len(self.picks(question)), question.vocabulary))
 
     def write(self, value: Groups, language: Language) -> str:
         return _joined(in_order(value), ", ", " / ") or self.text_of(NONE, language)

@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from exgen import reading
 from exgen.errors import InputError, Unreadable, notice, suggest
 from exgen.exact import Real, plain
-from exgen.reading.numbers import read_number
 from exgen.reading.tables import FileRow, fitted, on_lines
 
 _SAMPLE_ROWS = 1000
@@ -39,7 +39,7 @@ def as_number(text: str) -> str | None:
     if _AS_IN_A_SPEC(text):
         return text
     try:
-        values = read_number(text).values
+        values = reading.read_number(text).values
     except Unreadable:
         return None
     return None if values[1:] or isinstance(values[0], Real) else plain(values[0])

@@ -149,6 +149,10 @@ def _with_look_from(quiz: Quiz, folder: Path) -> Quiz:
     return replace(quiz, look=replace(quiz.look, logo=logo, templates=templates))
 
 
+def store_path(folder: Path) -> Path:
+    return find_key(folder).with_name("submissions.sqlite3")
+
+
 def find_key(folder: Path) -> Path:
     for path in (key_path(folder), folder / "key.json", folder):
         if path.is_file() and path.suffix == ".json":

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 
 from exgen.messages import Words, text
 from exgen.records.database import Database
-from exgen.records.key import Sheet, find_key
+from exgen.records.key import Sheet
 from exgen.records.merging import Revision, Sent, merge
 from exgen.records.sessions import Sessions
 from exgen.records.timekeeping import Timekeeper
@@ -106,10 +106,6 @@ class Outcome(NamedTuple):
 
 _STORED, _RELEASED = TypeAdapter(Stored), TypeAdapter(Released)
 _REVISIONS, _RECEIPT = TypeAdapter(dict[str, Revision]), TypeAdapter(float)
-
-
-def store_path(folder: Path) -> Path:
-    return find_key(folder).with_name("submissions.sqlite3")
 
 
 def sheet_tag(sheet: Sheet) -> str:

@@ -8,10 +8,10 @@ from functools import cached_property, lru_cache, partial
 from itertools import product
 from typing import Any, NamedTuple
 
+from exgen import reading
 from exgen.exact import UNDEFINED, Fraction, Number, Rational, Special, round_to
 from exgen.method import AnswerType, Mistake, Path, Plan, Step, Work
 from exgen.method.work import Rounder
-from exgen.reading import Reading
 from exgen.spec.rules import Rule
 
 _NOT_NUMBERS = frozenset((type(None), Special))
@@ -56,7 +56,7 @@ class Part:
 
     def readings(self, answer: Any) -> tuple[Number, ...]:
         """What a number may be, if it is in the form asked for: `1,234` may be two things."""
-        if type(answer) is not Reading:
+        if type(answer) is not reading.Reading:
             return (answer,) if self.are_numbers(answer) else ()
         return answer.values if answer.is_decimal or self.rule.form != "decimal" else ()
 
@@ -64,7 +64,7 @@ class Part:
         """The value of an answer if it passes for `expected`; otherwise None."""
         if expected is None:
             return None
-        if type(answer) is not Reading and not self.are_numbers(answer, expected):
+        if type(answer) is not reading.Reading and not self.are_numbers(answer, expected):
             return answer if self.answer.same(answer, expected) else None
         rule = self.rule
         for value in self.readings(answer) if type(expected) is not Special else ():

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from exgen import reading
 from exgen.document import text
 from exgen.method import Unusable
-from exgen.reading import read_special
 from exgen.reading.data_tables import is_numeral
 
 LONGEST_NAME = 40
@@ -15,7 +15,7 @@ def fault_in_names(names: Sequence[str]) -> Unusable | None:
     """Why a student could not answer with them."""
     seen = set()
     for index, name in enumerate(names):
-        if is_numeral(name) or read_special(name) or not any(map(str.isalpha, name)):
+        if is_numeral(name) or reading.read_special(name) or not any(map(str.isalpha, name)):
             cause = f"the name `{name}` could be taken for a row's number, or for another answer"
             return Unusable(cause, "give it a word or a letter, as in `S7`", (index,), said=_RENAME)
         if len(name) > LONGEST_NAME:

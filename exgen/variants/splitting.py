@@ -15,7 +15,7 @@ from exgen.reading.glossary import list_in_english
 from exgen.spec import Cell, Part
 from exgen.variants import wording
 from exgen.variants.variant import Variant
-from exgen.variants.vocabulary import words_in
+from exgen.variants.wording import words_in
 
 _LINE = say("intercept"), say("slope")
 

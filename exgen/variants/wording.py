@@ -1,10 +1,26 @@
 """Putting a kind's content into a variant's language, its author's notation and its branch."""
 
+import re
 from collections.abc import Sequence
 from string import ascii_lowercase
 from typing import Any, TypeVar
 
-from exgen.document import Block, Figure, Inline, Math, in_words, text
+from exgen.document import (
+    Block,
+    Code,
+    Emphasis,
+    Figure,
+    Heading,
+    Inline,
+    Items,
+    Math,
+    Paragraph,
+    Strong,
+    Table,
+    Verbatim,
+    in_words,
+    text,
+)
 from exgen.document.inline import joined
 from exgen.document.tex import SYMBOLS
 from exgen.exact import Number, plain
@@ -16,6 +32,27 @@ from exgen.variants.notation import Notation
 from exgen.variants.variant import Variant
 
 _Content = TypeVar("_Content")
+_WORDS_IN_MATHS = re.compile(r"\\(?:text|mathrm)\{([^{}]*)\}|(\d?)\\(%)")
+
+
+def words_in(content: Any) -> str:
+    """The plain text of blocks or inlines, without their maths."""
+    match content:
+        case str():
+            return content
+        case tuple():
+            return "".join(map(words_in, content))
+        case Math(tex):
+            return "\n".join(("", *map("".join, _WORDS_IN_MATHS.findall(tex)), ""))
+        case Code(words) | Verbatim(words):
+            return words
+        case Strong(inner) | Emphasis(inner):
+            return words_in(inner)
+        case Paragraph(inner) | Heading(inner) | Items(inner):
+            return f"{words_in(inner)}\n"
+        case Table(header, rows):
+            return "".join(f"{words_in(cell)}\n" for row in (header, *rows) for cell in row)
+    return ""
 
 
 def marks_text(marks: Number, language: Language = ENGLISH) -> str:

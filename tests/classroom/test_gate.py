@@ -7,7 +7,8 @@ import pytest
 
 import exgen
 from exgen import InputError
-from exgen.records.site_store import opened, store_path
+from exgen.records.key import store_path
+from exgen.records.site_store import opened
 
 SENDERS = {
     "release": lambda build, results: exgen.release(build, results=results),

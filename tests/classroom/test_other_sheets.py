@@ -11,7 +11,8 @@ import exgen
 from exgen.classroom.collecting.submissions import Responses, Submission
 from exgen.classroom.grading import grade_class
 from exgen.classroom.scripts import mark_script
-from exgen.records.site_store import opened, store_path
+from exgen.records.key import store_path
+from exgen.records.site_store import opened
 from exgen.web.quiz.releasing import change_site
 
 FOUR = ["spam-filter-log", "card-fraud", "recycling-sorter", "delivery-times"]

@@ -9,7 +9,8 @@ from click.testing import CliRunner
 import exgen
 from exgen import InputError
 from exgen.cli import main
-from exgen.records.site_store import opened, store_path
+from exgen.records.key import store_path
+from exgen.records.site_store import opened
 
 ANN, BO, CY = "0012345", "B7", "c9"
 WRONG = {"Q1.label": "Blue"}

@@ -82,6 +82,17 @@ def test_a_command_that_uses_no_extra_imports_none(tmp_path):
     assert not loaded & {"huggingface_hub", "onnxruntime", "joserfc", "requests", "pypandoc"}
 
 
+def test_setting_questions_loads_nothing_that_only_marking_needs(tmp_path):
+    script = (
+        "import sys, exgen; exgen.build('knn_regression', 'b', variants=1, formats=['html']);"
+        "exgen.export('moodle', 'knn_regression', 'e', variants=1); print(*sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    loaded = set(done.stdout.decode().split())
+    assert "exgen.lms.export.moodle" in loaded
+    assert not loaded & {"exgen.marking", "exgen.reading.numbers", "sqlite3"}
+
+
 def test_a_folder_or_a_result_given_as_the_output_file_is_refused(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run("build", "distance", "--variants", 1, "--out", "b", "--format", "md")

@@ -12,8 +12,8 @@ import exgen
 from exgen.errors import InputError
 from exgen.lms.lti import scores, seating
 from exgen.lms.lti.tool import opened_tool
-from exgen.records.key import key_path, load_key
-from exgen.records.site_store import opened, store_path
+from exgen.records.key import key_path, load_key, store_path
+from exgen.records.site_store import opened
 from exgen.web.lti import site
 from exgen.web.quiz import builds
 

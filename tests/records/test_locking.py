@@ -6,8 +6,8 @@ import pytest
 
 import exgen
 from exgen.records import locking
-from exgen.records.key import load_key
-from exgen.records.site_store import opened, store_path
+from exgen.records.key import load_key, store_path
+from exgen.records.site_store import opened
 
 COUNTING = """
 import sys, pathlib

@@ -18,7 +18,7 @@ from exgen.practice.own_numbers import takes_own_numbers
 from exgen.spec import load_problem
 from exgen.testing import check_kind
 from exgen.variants import Variant, draw_variant, question_text
-from exgen.variants.vocabulary import words_in
+from exgen.variants.wording import words_in
 
 ROWS = [[1, 1], [2, 4], [4, 1], [6, 6], [7, 3], [9, 9], [3, 8]]
 DATA = {"rows": ROWS, "labels": list("ABABBAA"), "query": [3, 3.5]}

@@ -9,7 +9,7 @@ from exgen.render.formats.html import html_blocks
 from exgen.spec import load_problem
 from exgen.variants import draw_variant, question_text
 from exgen.variants.notation import Notation
-from exgen.variants.vocabulary import words_in
+from exgen.variants.wording import words_in
 
 DATA = {"rows": [[1, 1], [2, 4], [4, 1], [6, 6]], "labels": list("ABAB"), "query": [3, 3]}
 NAMES = ["Ann", "Ann Lee", "S1", "<b>$x$"]

@@ -7,7 +7,7 @@ from exgen.errors import InputError
 from exgen.render.formats.text import text_blocks
 from exgen.variants.questions import question_text
 from exgen.variants.solutions import formula_sheet
-from exgen.variants.vocabulary import words_in
+from exgen.variants.wording import words_in
 
 NAMES = ["Ayr", "Bath", "Cork", "Derry", "Ely"]
 RATINGS = [[5, 3, 4, 4, "?"], [3, 1, 2, 3, 3], [4, 3, 4, 3, 5], [3, 3, 1, 5, 4], [1, 5, 5, 2, 1]]

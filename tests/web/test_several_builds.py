@@ -4,7 +4,8 @@ import pytest
 from web.serving import hidden_fields
 
 import exgen
-from exgen.records.site_store import opened, sheet_tag, store_path
+from exgen.records.key import store_path
+from exgen.records.site_store import opened, sheet_tag
 from exgen.web.quiz.sign_in import ADMITTED
 from exgen.web.sites import open_site
 

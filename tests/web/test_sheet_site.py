@@ -16,7 +16,8 @@ from web.serving import build, hidden_fields, right_answers, server
 
 import exgen
 from exgen.cli import main
-from exgen.records.site_store import opened, sheet_tag, store_path
+from exgen.records.key import store_path
+from exgen.records.site_store import opened, sheet_tag
 from exgen.web.quiz import private_codes
 from exgen.web.sites import open_site
 

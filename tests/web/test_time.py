@@ -10,7 +10,8 @@ from click.testing import CliRunner
 
 import exgen
 from exgen.cli import main
-from exgen.records.site_store import opened, sheet_tag, store_path
+from exgen.records.key import store_path
+from exgen.records.site_store import opened, sheet_tag
 from exgen.records.windows import GRACE_SECONDS
 from exgen.web.quiz.extending import Wishes, extend_time
 from exgen.web.quiz.releasing import change_site

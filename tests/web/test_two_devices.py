@@ -13,8 +13,9 @@ from web.serving import hidden_fields
 
 import exgen
 from exgen.classroom.collecting.site_answers import read_site
+from exgen.records.key import store_path
 from exgen.records.merging import Revision, Sent, merge
-from exgen.records.site_store import opened, sheet_tag, store_path
+from exgen.records.site_store import opened, sheet_tag
 from exgen.records.windows import GRACE_SECONDS, Allowance
 from exgen.web.sites import open_site
 

@@ -12,9 +12,8 @@ from exgen.classroom.results import IGNORE
 from exgen.classroom.review import Review
 from exgen.errors import InputError, suggest
 from exgen.issuing.directory import Directory, loose_id
-from exgen.records.key import Key
+from exgen.records.key import Key, store_path
 from exgen.records.returned import Kept, Returned, check_size, digest_of
-from exgen.records.site_store import store_path
 
 SITE, SCANS = "the site", "the scans"
 _PRINTED_KEY = "instructor/answers.csv"

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 from exgen.exact import NONE, UNDEFINED, Fraction, Rational, Real, Special, Surd
 from exgen.lms.export import spellings
 from exgen.lms.export.ranges import Span, accepted_bands, key_spans, margin_span
-from exgen.marking import mark
 from exgen.messages import Language
 from exgen.method import Mistake
 from exgen.method.answer_types import is_small, list_spellings
@@ -229,6 +228,8 @@ def _word_gaps(variant: Variant, part: Part) -> Iterator[Gap]:
             credit: Rational = int(is_right)
             feedback = ""
             if answer.option_texts(variant) and not is_right:
+                from exgen.marking import mark  # late: few questions need the marker
+
                 marked = mark(variant, {cell.name: ", ".join(words) or none}).parts[cell.name]
                 feedback, credit = marked.feedback, Fraction(marked.score, marked.max_score or 1)
             text = ", ".join(shown[word] for word in words) or none

@@ -1,15 +1,11 @@
 """What the two QTI packages share: a zip file, a manifest and PNG figures."""
 
 from collections.abc import Iterable
-from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from exgen.exact import plain
-from exgen.lms.export.package import Pictures
+from exgen.lms.export.package import Pictures, xml
 from exgen.render.formats.pdf import figure_png
-from exgen.render.formats.writer import printable
-from exgen.render.templates import environment
 
 _PNG_WIDTH = slice(16, 20)
 _PNG_SCALE = 2
@@ -35,12 +31,6 @@ class Archive(ZipFile):
 
     def add_manifest(self, tag: str, resources: Iterable[Resource]) -> None:
         self.add("imsmanifest.xml", xml("manifest", tag=tag, resources=resources))
-
-
-def xml(template: str, **values: Any) -> Iterable[str]:
-    """The pieces of a file from `templates/lms`."""
-    values.update(decimal=partial(plain, most=40), points=partial(plain, most=10))
-    return environment().get_template(f"lms/{template}.xml").generate(values, printable=printable)
 
 
 def png_pictures(code: str) -> Pictures:

@@ -13,9 +13,9 @@ from math import ceil
 from exgen.document import Figure, Items, Paragraph
 from exgen.exact import Fraction, Rational, Special, fixed, magnitude, plain, round_to
 from exgen.lms.export.answer_boxes import Gap, KnownAnswer
-from exgen.lms.export.archive import Archive, Resource, png_pictures, xml
+from exgen.lms.export.archive import Archive, Resource, png_pictures
 from exgen.lms.export.layout import LmsQuestion, LmsWriter, Style, filled, layout
-from exgen.lms.export.package import Contents, Drafts, Target
+from exgen.lms.export.package import Contents, Drafts, Target, xml
 from exgen.lms.export.ranges import Span, inwards
 from exgen.lms.export.spellings import list_prefix
 from exgen.lms.export.spool import Written

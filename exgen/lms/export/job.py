@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib import import_module
 from itertools import chain, combinations, cycle, islice
 from math import ceil, comb
 from pathlib import Path
@@ -12,14 +13,12 @@ from typing import NamedTuple
 from exgen.document import Heading
 from exgen.errors import InputError, suggest
 from exgen.exact import Rational
-from exgen.issuing.building import starting_key
-from exgen.issuing.changes import bank_notes
+from exgen.issuing.changes import bank_notes, starting_key
 from exgen.issuing.dealing import Distinct, Record, code_for, draw_for, draw_record, record_of
 from exgen.issuing.roster import numbered
-from exgen.lms.export import canvas, moodle, qti
 from exgen.lms.export.answer_boxes import gaps_of
 from exgen.lms.export.layout import LONGEST_TITLE, LmsQuestion, Worked
-from exgen.lms.export.package import Contents, Drafts, Slot
+from exgen.lms.export.package import Contents, Drafts, Slot, Target
 from exgen.lms.export.spool import Spool, Spooled, Written, spooled
 from exgen.messages import Language, text
 from exgen.parallel import Runner
@@ -31,7 +30,7 @@ from exgen.spec.soundness import trial_data
 from exgen.variants import Variant, question_text
 from exgen.variants.solutions import solution
 
-TARGETS = {"moodle": moodle.TARGET, "canvas": canvas.TARGET, "qti": qti.TARGET}
+TARGETS = "moodle", "canvas", "qti"
 _MOST_IN_ALL_SETS = 2000
 _SECONDS_A_BATCH = 0.06
 
@@ -78,8 +77,9 @@ def export_quiz(
     runner: Runner,
     quiz_file: str = "",
 ) -> Exported:
-    if not (target := TARGETS.get(target_name)):
+    if target_name not in TARGETS:
         raise InputError(f"cannot export to `{target_name}`", suggest(target_name, TARGETS))
+    target: Target = import_module(f"exgen.lms.export.{target_name}").TARGET
     owners = [student.id for student in numbered(variants)]
     earlier, rule_notes = starting_key(quiz, folder, seed, exported=True)
     earlier = replace(earlier, quiz_file=quiz_file)

@@ -28,7 +28,7 @@ from exgen.render.formats.writer import bare_number, marks_text, option_letter, 
 from exgen.spec import Part
 from exgen.variants import Variant
 from exgen.variants.parts import usual_prompt
-from exgen.variants.vocabulary import words_in
+from exgen.variants.wording import words_in
 
 LONGEST_TITLE = 100
 _LETTERS = f"[{CODE_ALPHABET}]{{5}}-[{CODE_ALPHABET}]{{5}}"

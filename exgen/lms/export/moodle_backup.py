@@ -7,11 +7,10 @@ from functools import partial
 from itertools import chain, groupby
 from tarfile import BLOCKSIZE
 
-from exgen.lms.export.archive import xml
 from exgen.lms.export.layout import LmsWriter
 from exgen.lms.export.moodle_records import CONTEXT, FILES, NULL, QUESTIONS, category_id, in_tar
 from exgen.lms.export.moodle_xml import category_name, shown_name
-from exgen.lms.export.package import Contents, Filled
+from exgen.lms.export.package import Contents, Filled, xml
 from exgen.lms.export.spool import Piece
 
 _ACTIVITY = "activities/quiz_1"

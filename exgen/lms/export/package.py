@@ -3,17 +3,19 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from html import escape
 from math import ceil, comb
 from pathlib import Path, PurePosixPath
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from exgen.document import Block, Figure, Illustration, Words
-from exgen.exact import Rational
+from exgen.exact import Rational, plain
 from exgen.files import replacing
 from exgen.lms.export.layout import LmsQuestion
 from exgen.lms.export.spool import Piece, Spooled, Written
 from exgen.render.formats.writer import printable
+from exgen.render.templates import environment
 from exgen.spec import Quiz
 
 
@@ -115,6 +117,12 @@ class Pictures:
         name = self.name.format(len(self.files) + 1)
         picture = self.files[name] = self.draw(figure)
         return f'<img src="{self.prefix}{name}" alt="{alt}"{self.attributes(picture)}/>'
+
+
+def xml(template: str, **values: Any) -> Iterable[str]:
+    """The pieces of a file from `templates/lms`."""
+    values.update(decimal=partial(plain, most=40), points=partial(plain, most=10))
+    return environment().get_template(f"lms/{template}.xml").generate(values, printable=printable)
 
 
 def xml_text(text: Words) -> str:

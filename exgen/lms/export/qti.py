@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from exgen.document import Figure, Illustration, Table
 from exgen.lms.export.answer_boxes import Gap, KnownAnswer
-from exgen.lms.export.archive import Archive, Resource, png_pictures, xml
+from exgen.lms.export.archive import Archive, Resource, png_pictures
 from exgen.lms.export.layout import WITH_A_POINT, LmsQuestion, Style, filled, layout
-from exgen.lms.export.package import Contents, Drafts, Target, xml_text
+from exgen.lms.export.package import Contents, Drafts, Target, xml, xml_text
 from exgen.lms.export.spool import Written
 from exgen.render.formats.html import HtmlWriter
 from exgen.render.maths.mathml import APPLY, mathml

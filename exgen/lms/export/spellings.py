@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from string import ascii_uppercase
 
+from exgen import reading
 from exgen.errors import Unreadable
 from exgen.exact import NONE, REJECT, TIE, UNDEFINED, Number, Special, Surd, exact_text, plain
 from exgen.messages import ENGLISH, Language
-from exgen.reading import read_number
 from exgen.spec import Part
 from exgen.variants import Variant
 
@@ -82,6 +82,6 @@ def meanings(variant: Variant, texts: Sequence[str]) -> dict[str, str]:
 def _stood_for(text: str) -> Special | None:
     if any(str(-number) in text for number in _STOOD_FOR):
         with suppress(Unreadable):
-            value = read_number(text).values[0]
+            value = reading.read_number(text).values[0]
             return next((word for number, word in _STOOD_FOR.items() if value == number), None)
     return None

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from exgen.errors import InputError
 from exgen.issuing.directory import sheets_named
-from exgen.records.key import load_key
+from exgen.records.key import load_key, store_path
 from exgen.records.lti_store import LtiStore, Seat
-from exgen.records.site_store import opened, sheet_tag, store_path
+from exgen.records.site_store import opened, sheet_tag
 
 
 def rematch(

@@ -9,8 +9,8 @@ from pathlib import Path
 from exgen.errors import InputError
 from exgen.files import file_stamp, file_stem
 from exgen.issuing.directory import name_words
-from exgen.records.key import Key, Sheet, build_folder, find_key, load_key
-from exgen.records.site_store import Store, opened, sheet_tag, store_path
+from exgen.records.key import Key, Sheet, build_folder, find_key, load_key, store_path
+from exgen.records.site_store import Store, opened, sheet_tag
 from exgen.records.student import placeholders
 from exgen.web.quiz.leaks import refuse_leaks
 from exgen.web.quiz.private_codes import plain_code

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from exgen.errors import InputError
 from exgen.issuing.directory import sheets_named
 from exgen.reading.times import UnclearTime, read_length, read_moment, read_zone
-from exgen.records.key import Key, Sheet
-from exgen.records.site_store import Store, opened, sheet_tag, store_path
+from exgen.records.key import Key, Sheet, store_path
+from exgen.records.site_store import Store, opened, sheet_tag
 from exgen.records.timekeeping import Timekeeper
 from exgen.records.windows import Allowance, Window
 from exgen.spec.schedule import Schedule

@@ -12,8 +12,8 @@ from exgen.errors import InputError
 from exgen.files import MEGABYTE, read_bytes
 from exgen.phrases import count_of, first_few
 from exgen.reading.tables import read_table, unguard
-from exgen.records.key import Key
-from exgen.records.site_store import Released, Store, opened, sheet_tag, store_path
+from exgen.records.key import Key, store_path
+from exgen.records.site_store import Released, Store, opened, sheet_tag
 from exgen.records.student import SAMPLE
 from exgen.records.windows import GRACE_SECONDS, Window
 from exgen.spec.schedule import Schedule
