@@ -35,14 +35,15 @@ class Recipe(NamedTuple):
         """The same, but with its parameter `name`, if it has one, worked out by `source`."""
         if name not in self.needs:
             return self
-        needs = tuple(dict.fromkeys((*source.needs, *(n for n in self.needs if n != name))))
+        start = self.needs.index(name)
+        end = start + len(source.needs)
 
         def call(*values: Any) -> Any:
-            known = dict(zip(needs, values, strict=True))
-            known[name] = source.function(*[known[need] for need in source.needs])
-            return self.function(*[known[need] for need in self.needs])
+            return self.function(
+                *values[:start], source.function(*values[start:end]), *values[end:]
+            )
 
-        return Recipe(call, needs)
+        return Recipe(call, (*self.needs[:start], *source.needs, *self.needs[start + 1 :]))
 
 
 def always(data: Any, settings: Any) -> bool:

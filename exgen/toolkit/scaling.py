@@ -274,18 +274,20 @@ def scaling_step(
 ) -> Step:
     """Scales the `points`, if there are any, with the figures of the training rows."""
 
-    @step(NUMBER, by, BY_FEATURE, name=name, **wording)
-    def scaled(data: HasRows, settings: Settings, offsets: Vector, spreads: Vector) -> Matrix:
+    def is_needed(data: HasRows, settings: ScalingSettings) -> bool:
+        return is_scaled(data, settings) and bool(points(data, settings))
+
+    def work_out(data: HasRows, settings: Settings, offsets: Vector, spreads: Vector) -> Matrix:
         return tuple([scale(point, offsets, spreads) for point in points(data, settings)])
 
-    @scaled.explain
-    def _explain(
+    def explain(
         show: Show, data: HasRows, settings: Settings, offsets: Vector, spreads: Vector
     ) -> Iterator[Block]:
         rows = (scale_working(show, point, offsets, spreads) for point in points(data, settings))
         yield _scale_table(data, corner, by.labels(data, settings), rows)
 
-    scaled.when = lambda data, s: is_scaled(data, s) and bool(points(data, s))
+    scaled = step(NUMBER, by, BY_FEATURE, name=name, when=is_needed, **wording)(work_out)
+    scaled.explain(explain)
     return scaled
 
 
