@@ -13,7 +13,7 @@ from exgen.classroom.likeness.search import find_likenesses
 from exgen.classroom.likeness.traces import Trace, traces_of
 from exgen.classroom.likeness.withholding import issue as likeness_issue
 from exgen.classroom.pen_marking import with_pen_marks
-from exgen.classroom.publishing.feedback import feedback_html
+from exgen.classroom.publishing.feedback import FeedbackPages
 from exgen.classroom.publishing.last_run import Basis, Run, last_run
 from exgen.classroom.publishing.mistakes import judged_options
 from exgen.classroom.publishing.results_folder import (
@@ -231,13 +231,14 @@ class _Marker:
 
     def __init__(self, quiz: Quiz, draft: Path | None) -> None:
         self.quiz, self.draft = quiz, draft
+        self._pages = FeedbackPages(quiz)
         self._cells: dict[tuple[Any, ...], CellMark] = {}
         self._parts: dict[PartMark, PartMark] = {}
 
     def mark(self, script: Script) -> _Outcome:
         marked = mark_script(self.quiz, script)
         if self.draft:
-            page = feedback_html(self.quiz, script.student, marked)
+            page = self._pages.html(marked)
             attempt_page(self.draft, script).write_bytes(page.encode(errors="replace"))
         questions, parts = [], []
         for number, marks in enumerate(marked.questions, 1):

@@ -1,26 +1,28 @@
 """A student's feedback page: their answers, the verdicts and their own worked solution."""
 
 from base64 import b64encode
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Mapping
 from fractions import Fraction
-from itertools import groupby
+from functools import lru_cache
+from html import escape
 from typing import Any, NamedTuple
+
+from markupsafe import Markup
 
 from exgen.classroom.findings import Marked
 from exgen.classroom.likeness.withholding import notice
 from exgen.classroom.results import Script
-from exgen.document import Inline, Math, PartText, QuestionText, in_words
+from exgen.document import Inline, Math, PartText, QuestionText
 from exgen.document.markdown import escape_markdown
-from exgen.exact import Number, Real, neat_tex, places_of, plain, rational_total
+from exgen.exact import Rational, neat_tex, places_of, plain, rational_total
 from exgen.marking import CellMark, Marks
 from exgen.marking.verdicts import VERDICT_NAMES
-from exgen.messages import Numeral
+from exgen.messages import Language, text
 from exgen.practice.coaching import VERDICT_SIGNS
 from exgen.practice.mistakes import mistakes_in
 from exgen.records.decisions import Rubric, rubric_ref
 from exgen.records.scans import cut_outs
-from exgen.records.student import Student
+from exgen.render.formats.html import html_blocks, html_inline
 from exgen.render.templates import environment, fill
 from exgen.spec import Part, Quiz
 from exgen.variants import Variant, question_text
@@ -30,62 +32,125 @@ from exgen.variants.wording import marks_text
 
 _LONGEST_SHOWN, _LONGEST_WRITTEN = 300, 20_000
 _READ_PLACES = 4
+_MOST_KEPT = 300
 
 
-class _Line(NamedTuple):
-    label: Inline
-    typed: str
-    read_as: Inline
-    right: Inline
-    verdict: str
-    picture: str
-    """Of the handwriting, in base 64."""
+class _Printed(NamedTuple):
+    """What is the same for all who have a variant."""
+
+    text: QuestionText
+    body: Markup
+    solution: Markup
+    boxes: list[list[tuple[str, str, str]]]
+    """For each part, each box's name, and its label and right answer as HTML."""
 
 
 class _Part(NamedTuple):
     text: PartText
     score: str
-    lines: list[_Line]
+    """Empty if the part does not count."""
+    rows: Markup
     comments: dict[str, list[str]]
     """Each with the keys of the mistakes that it names."""
-    counts: bool
     is_written: bool
 
 
-class _Question(NamedTuple):
-    text: QuestionText
-    score: str
-    parts: list[_Part]
+class FeedbackPages:
+    def __init__(self, quiz: Quiz) -> None:
+        self._quiz, language = quiz, quiz.language
+        self._printed: dict[str, _Printed] = {}
+        self._verdicts = {
+            verdict: f'<td class="{verdict}">{VERDICT_SIGNS[verdict]} {escape(words)}</td>'
+            for verdict, name in VERDICT_NAMES.items()
+            for words in [language.plain(name)]
+        }
 
+    def html(self, marked: Marked) -> str:
+        """One self-contained page."""
+        quiz, script = self._quiz, marked.script
+        pictures, questions = _handwriting(script), []
+        for index, record in enumerate(script.questions):
+            variant, marks = marked.variants[index], marked.questions[index]
+            printed = self._print(record, variant, script.rubrics)
+            parts = [
+                self._part(variant, *own, marks, pictures.get(f"Q{index + 1}", {}))
+                for own in zip(variant.setup.parts, printed.text.parts, printed.boxes, strict=True)
+            ]
+            score = _score(marks.parts.values(), printed.text.marks, quiz.language)
+            is_right = marks.score == marks.max_score and not any(
+                cell.verdict == "unmarked" for cell in marks.parts.values()
+            )
+            questions.append((printed, score, is_right, notice(marked.likeness, index), parts))
+        score = rational_total(marks.score for marks in marked.questions)
+        most = rational_total(marks.max_score for marks in marked.questions)
+        values = {
+            "title": quiz.title,
+            "course": quiz.look.course,
+            "student": script.student,
+            "total": _out_of(score, marks_text(most, quiz.language), quiz.language),
+            "is_provisional": any(finding.is_open for finding in marked.findings)
+            or bool(marked.likeness and not marked.likeness.decision),
+            "strays": [f for f in marked.findings if f.is_open and f.out_of is None],
+            "questions": questions,
+            "practice_site": quiz.spec.practice_site,
+        }
+        jinja = environment(quiz.look, quiz.language)
+        return fill(jinja, "results/feedback.html", values, quiz.look)
 
-def feedback_html(quiz: Quiz, student: Student, marked: Marked) -> str:
-    """One self-contained page."""
-    pairs = zip(marked.variants, marked.questions, strict=True)
-    pictures = _handwriting(marked.script)
-    rubrics = [marked.script.rubrics.get(rubric_ref(q["problem"])) for q in marked.script.questions]
-    values = {
-        "title": quiz.title,
-        "course": quiz.look.course,
-        "student": student,
-        "score": marks_text(sum(marks.score for marks in marked.questions), quiz.language),
-        "max_score": marks_text(sum(marks.max_score for marks in marked.questions), quiz.language),
-        "is_provisional": any(finding.is_open for finding in marked.findings)
-        or bool(marked.likeness and not marked.likeness.decision),
-        "notices": [notice(marked.likeness, n) for n in range(len(marked.questions))],
-        "strays": [f for f in marked.findings if f.is_open and f.out_of is None],
-        "questions": [
-            _question(n, *pair, pictures.get(f"Q{n}", {}), rubrics[n - 1])
-            for n, pair in enumerate(pairs, 1)
-        ],
-        "practice_site": quiz.spec.practice_site,
-        "signs": VERDICT_SIGNS,
-        "verdicts": VERDICT_NAMES,
-    }
-    return fill(environment(quiz.look, quiz.language), "results/feedback.html", values, quiz.look)
+    def _print(
+        self, record: Mapping[str, Any], variant: Variant, rubrics: Mapping[str, Rubric]
+    ) -> _Printed:
+        """Versions, an LMS's variants and questions with fixed data each go to many students."""
+        if (key := repr(record)) not in self._printed:
+            question = question_text(variant, solved=True)
+            working = question.solution
+            if edited := rubrics.get(rubric_ref(record["problem"])):
+                points = edited.scaled(Fraction(variant.setup.marks)).points
+                working = solution(
+                    variant, tuple((escape_markdown(p.text), p.marks) for p in points)
+                )
+            if len(self._printed) >= _MOST_KEPT:
+                del self._printed[next(iter(self._printed))]
+            boxes = list(map(_boxes, question.parts))
+            blocks = html_blocks(question.body), html_blocks(working)
+            self._printed[key] = _Printed(question, *blocks, boxes)
+        return self._printed[key]
+
+    def _part(
+        self,
+        variant: Variant,
+        part: Part,
+        wording: PartText,
+        boxes: list[tuple[str, str, str]],
+        marks: Marks,
+        pictures: Mapping[str, str],
+    ) -> _Part:
+        """Its rows are written here, as a template takes four times as long over each."""
+        language, is_written = variant.language, part.answer.is_marked_by_hand
+        cells, rows, comments = [], [], {}
+        for box, label, right in boxes:
+            cells.append(cell := marks.parts[box])
+            typed = escape(cell.typed[: _LONGEST_WRITTEN if is_written else _LONGEST_SHOWN])
+            read = "" if cell.value is None else _read_as(variant, part, cell.value)
+            if picture := pictures.get(box):
+                alt = escape(language.plain(text("Your handwriting")))
+                image = (
+                    f'<img class="handwriting" src="data:image/jpeg;base64,{picture}" alt="{alt}">'
+                )
+                typed = image if read else image + typed
+            rows.append(
+                f'<tr><th scope="row">{label}</th><td class="typed">{typed}</td><td>{read}</td>'
+                f"<td>{right}</td>{self._verdicts[cell.verdict]}</tr>\n"
+            )
+            if not cell.is_self_evident:
+                has_link = self._quiz.spec.practice_site
+                comments[cell.feedback] = mistakes_in(variant, [cell]) if has_link else []
+        score = _score(cells, wording.marks, language) if part.rule.marks else ""
+        return _Part(wording, score, Markup("".join(rows)), comments, is_written)
 
 
 def _handwriting(script: Script) -> dict[str, dict[str, str]]:
-    """By question and box."""
+    """Pictures in base 64, by question and box."""
     if not script.scanned_into:
         return {}
     jpegs = cut_outs(script.scanned_into, [ink.picture for ink in script.handwriting.values()])
@@ -96,88 +161,42 @@ def _handwriting(script: Script) -> dict[str, dict[str, str]]:
     return found
 
 
-def _question(
-    number: int, variant: Variant, marks: Marks, pictures: Mapping[str, str], edited: Rubric | None
-) -> _Question:
-    text = question_text(variant, number, solved=True)
-    if edited:
-        points = edited.scaled(Fraction(variant.setup.marks)).points
-        listed = tuple((escape_markdown(point.text), point.marks) for point in points)
-        text = replace(text, solution=solution(variant, listed))
-    by_part = groupby(marks.parts.items(), key=lambda item: item[1].part)
-    parts = [
-        _part(variant, part, wording, dict(cells), pictures)
-        for part, wording, (_, cells) in zip(variant.setup.parts, text.parts, by_part, strict=True)
-    ]
-    return _Question(text, _score(variant, marks.parts.values()), parts)
+def _score(cells: Collection[CellMark], most: str, language: Language) -> str:
+    is_waiting = "unmarked" in [cell.verdict for cell in cells]
+    return _out_of(None if is_waiting else rational_total([c.score for c in cells]), most, language)
 
 
-def _part(
-    variant: Variant,
-    part: Part,
-    text: PartText,
-    cells: dict[str, CellMark],
-    pictures: Mapping[str, str],
-) -> _Part:
-    longest = _LONGEST_WRITTEN if part.answer.is_marked_by_hand else _LONGEST_SHOWN
-    lines = [
-        _Line(
-            label,
-            cells[box].typed[:longest],
-            _read_as(variant, part, cells[box].value),
-            _as_text(right),
-            cells[box].verdict,
-            pictures.get(box, ""),
-        )
-        for box, label, right in _boxes(text)
-    ]
-    comments = {
-        cell.feedback: mistakes_in(variant, [cell])
-        for cell in cells.values()
-        if not cell.is_self_evident
-    }
-    score, counts = _score(variant, cells.values()), bool(part.rule.marks)
-    return _Part(text, score, lines, comments, counts, part.answer.is_marked_by_hand)
+@lru_cache(maxsize=1024)  # a class has few different scores
+def _out_of(score: Rational | None, most: str, language: Language) -> str:
+    earned = VERDICT_SIGNS["unmarked"] if score is None else marks_text(score, language)
+    return language.plain(text("%(score)s of %(most)s", score=earned, most=most))
 
 
-def _score(variant: Variant, cells: Collection[CellMark]) -> str:
-    if any(cell.verdict == "unmarked" for cell in cells):
-        return VERDICT_SIGNS["unmarked"]
-    return marks_text(rational_total(cell.score for cell in cells), variant.language)
-
-
-def _boxes(text: PartText) -> Iterable[tuple[str, Inline, Inline]]:
-    """Each box's name, its label on the sheet and its right answer."""
-    grid = text.grid
+def _boxes(part: PartText) -> list[tuple[str, str, str]]:
+    grid, boxes = part.grid, []
     for row, fields in enumerate(grid.fields):
         for column, field in enumerate(fields):
             if field:
                 label: Inline = grid.columns[column] if grid.columns else ""
-                yield (
-                    field.name,
-                    (grid.rows[row], ", ", label) if grid.rows else label,
-                    field.answer or "",
-                )
+                label = (grid.rows[row], ", ", label) if grid.rows else label or f"({part.letter})"
+                boxes.append((field.name, html_inline(label), _right(field.answer or "")))
+    return boxes
 
 
-def _as_text(answer: Inline) -> Inline:
+def _right(answer: Inline) -> str:
     """A plain decimal is set like the student's own."""
     if isinstance(answer, Math) and not answer.tex.replace("{,}", "").strip("-.0123456789"):
-        return answer.tex.replace("{,}", ",").replace("-", "−")
-    return answer
+        return escape(answer.tex.replace("{,}", ",").replace("-", "−"))
+    return html_inline(answer)
 
 
-def _read_as(variant: Variant, part: Part, value: Any) -> Inline:
-    if value is None:
-        return ""
+def _read_as(variant: Variant, part: Part, value: Any) -> str:
+    language = variant.language
     if part.name in variant.choices:
-        return str(value)
-    if part.are_numbers(value):
-        return in_words(_number(value), variant.language)
-    return variant.by_name(part, answer_text(part, value, variant.language))
-
-
-def _number(value: Number) -> Inline:
-    if not isinstance(value, Real) and places_of(value) is not None:
-        return Numeral(plain(value).replace("-", "−"))
-    return Math(rf"{neat_tex(value) or ''} \approx {plain(value, _READ_PLACES)}")
+        return html_inline(str(value))
+    if not part.are_numbers(value):
+        return html_inline(variant.by_name(part, answer_text(part, value, language)))
+    if places_of(value) is not None:
+        return language.numerals(plain(value).replace("-", "−"))
+    tex = rf"{neat_tex(value) or ''} \approx {plain(value, _READ_PLACES)}"
+    return html_inline(Math(language.maths(tex)))
