@@ -32,14 +32,12 @@ def fixed(number: Number, places: int) -> str:
 
 def places_of(number: Number) -> int | None:
     """How many decimals write the number exactly; None if they never end."""
-    return None if isinstance(number, Real) else _places_for(number.denominator)
-
-
-@lru_cache(maxsize=4096)  # asked of every number that is printed
-def _places_for(denominator: int) -> int | None:
-    if pow(10, denominator.bit_length(), denominator):
+    if isinstance(number, Real) or pow(10, number.denominator.bit_length(), number.denominator):
         return None
-    return next(n for n in range(denominator.bit_length()) if 10**n % denominator == 0)
+    places = 0
+    while 10**places % number.denominator:
+        places += 1
+    return places
 
 
 def plain(number: Number, most: int | None = None) -> str:

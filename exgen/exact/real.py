@@ -260,7 +260,7 @@ def sqrt(number: Number) -> Number:
     return power(number, Fraction(1, 2))
 
 
-@lru_cache(maxsize=1 << 16)  # small grids repeat their distances
+@lru_cache(maxsize=1 << 16)  # a large table's equal distances are then one object, and tie at once
 def _rational_sqrt(numerator: int, denominator: int) -> Number:
     if numerator < 0:
         raise ArithmeticError("the root of a negative number")

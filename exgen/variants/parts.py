@@ -5,11 +5,20 @@ from string import ascii_uppercase
 from typing import Any
 
 from exgen.document import Field, Grid, Inline, Math, PartText, Strong, in_words, text
+from exgen.document.inline import unstyled
 from exgen.exact import NONE, Special, exact_tex
+from exgen.method.step import Way
 from exgen.spec import Part
 from exgen.variants.precision_notes import precisions_of
 from exgen.variants.variant import Choice, Variant, answer_text
-from exgen.variants.wording import branch_of, headings, in_branch, marks_text, part_letter, resolved
+from exgen.variants.wording import (
+    branch_name,
+    headings,
+    in_branch,
+    marks_text,
+    part_letter,
+    resolved,
+)
 
 _MOST_WORKING_LINES = 8
 _MOST_TICKS = 12
@@ -23,14 +32,21 @@ def usual_prompt(variant: Variant, part: Part) -> Inline:
     return text("Find the %(title)s.", title=variant.language.plain(part.step.title).lower())
 
 
+def _states(variant: Variant, prompt: Inline, way: Way) -> bool:
+    """Whether it already has the formula, such as p = 3, that would head it."""
+    name, said = (unstyled(own, "${}$".format) for own in (branch_name(variant, [way]), prompt))
+    return name.startswith("$") and name in said
+
+
 def prompt_of(variant: Variant, part: Part) -> Inline:
     prompt = variant.problem.prompt(variant.option, variant.data, part.step)
     if prompt is None:
         prompt = in_branch(variant, part.step, usual_prompt(variant, part))
     else:
         prompt = in_words(prompt, variant.language)
-    if branch := branch_of(variant, part.step):
-        prompt = Strong((branch, ":")), " ", prompt
+    ways = part.step.fork.ways if part.step.fork else ()
+    if unsaid := [way for way in ways if way.is_query or not _states(variant, prompt, way)]:
+        prompt = Strong((branch_name(variant, unsaid), ":")), " ", prompt
     precisions = precisions_of(variant)
     if part.name in precisions and len(set(precisions.values())) > 1:
         return prompt, " ", in_words(precisions[part.name], variant.language)

@@ -185,3 +185,15 @@ def test_the_question_says_once_what_to_use_in_turn(settings, rule):
     body = question_text(variant(settings)).body
     said = " ".join(unstyled(block.content) for block in body if hasattr(block, "content"))
     assert rule in said and not any(isinstance(block, Items) for block in body)
+
+
+def test_a_prompt_that_names_its_setting_is_not_also_headed_by_it():
+    settings = {
+        "metric": "minkowski",
+        "p": {"each": [1, 3]},
+        "scaling": {"each": ["none", "min_max"]},
+    }
+    drawn = draw_variant(load_problem({"kind": "distance", "settings": settings}), 1)
+    prompts = [unstyled(part.prompt) for part in question_text(drawn).parts]
+    assert [prompt.count("p = ") for prompt in prompts] == [1] * 4
+    assert len(set(prompts)) == 4
