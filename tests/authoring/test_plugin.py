@@ -11,8 +11,12 @@ import numpy as np
 import pytest
 from scipy.cluster.vq import kmeans2
 from scipy.spatial.distance import canberra
+from scipy.special import expit
 from support import ROOT
 from test_docs import BLOCK
+
+from exgen import kinds, solve
+from exgen.testing import check_kind
 
 HOW_TO = ROOT / "docs" / "plugins.md"
 
@@ -95,3 +99,13 @@ def test_it_is_solved_and_marked(run):
     signed = [f"({x}-{y})/{x + y}" for x, y in zip(a, b, strict=True)]
     marks = json.loads(run(f"check c.yaml --json -a terms={';'.join(signed)}"))
     assert {part["mistake"] for part in marks["parts"].values()} == {None, "no_absolute_value"}
+
+
+def test_the_kind_on_the_reference_page_is_sound(monkeypatch):
+    namespace = {}
+    exec(BLOCK.search((ROOT / "docs" / "method.md").read_text(encoding="utf-8"))[3], namespace)
+    entry = type("Entry", (), {"load": lambda: namespace["KIND"]})
+    monkeypatch.setattr(kinds, "_plugins", lambda: {"sigmoid": entry})
+    check_kind("sigmoid", variants=3)
+    variant = solve({"kind": "sigmoid", "data": {"weights": [0.5, -1], "inputs": [3, 1]}})
+    assert float(variant.key["output"]) == pytest.approx(expit(0.5))
