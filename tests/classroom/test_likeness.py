@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from exgen.classroom.likeness.search import find_likenesses
+from exgen.classroom.likeness.sheet_index import Index, chance
 from exgen.classroom.likeness.traces import Answer, Trace
 from exgen.classroom.likeness.withholding import issue, notice, withheld
 from exgen.classroom.results import Likeness
@@ -44,10 +45,18 @@ def trace_of(sheet, problem, word, is_twin, slippers):
 
 
 def found(
-    script, size=21, *, exported=False, is_twin=lambda *_: False, slippers=1, row=None, **theirs
+    script,
+    size=21,
+    *,
+    exported=False,
+    is_twin=lambda *_: False,
+    slippers=1,
+    row=None,
+    mine=(),
+    **theirs,
 ):
     """A twin has their key's value, and so many slippers have their slips. `row` has the records
-    of their questions, and `theirs` changes their traces."""
+    of their questions, and `mine` and `theirs` change the two traces."""
     words = dict(enumerate(script.split()))
     rows = [[{"problem": q, "sheet": n} for q in words] for n in range(size)]
     rows[1] = row or rows[1]
@@ -60,6 +69,7 @@ def found(
         [trace_of(n, r["problem"], words.get(r["problem"], "tt"), is_twin, slippers) for r in own]
         for n, own in enumerate(rows)
     ]
+    traces[0] = [trace._replace(**dict(mine)) for trace in traces[0]]
     traces[1] = [trace._replace(**theirs) for trace in traces[1]]
     key = SimpleNamespace(exported=exported, sheets=sheets, quiz=None)
     scripts = [SimpleNamespace(questions=records) for records in rows]
@@ -100,6 +110,7 @@ def test_the_odds_must_pass_a_thousand_for_each_sheet_tried(word, exported):
         # Picking some questions out of an honest script divides the odds by 4 for each.
         ("tttx oooo", [0]), ("tttxx oooo", []), ("tt t oooo", [0, 1]),
         ("t t t t oooo", [0, 1, 2, 3]), ("t t t oooo", []), ("tttxx b b oooo", []),
+        ("tttx b oooo", [0, 1]), ("tt ttxxx ttxxx oooo", []),
         # Questions that are mostly not theirs make no query, however many there are.
         ("txx " * 9, []),
         # Another question joins if at least half of it fits, and more is theirs than the student's.
@@ -155,8 +166,18 @@ def test_questions_are_set_beside_the_same_problem_wherever_it_stands(problems, 
     assert (sheets_of(likeness), likeness.is_whole) == (sheets, sheets == [1, 1])
 
 
-def test_boxes_that_their_sheet_lacks_count_neither_way():
-    assert found("tttxxx", key={str(box): number(1, 0, box) for box in range(3)})
+def test_boxes_that_their_sheet_lacks_count_only_if_they_are_right():
+    key = {str(box): number(1, 0, box) for box in range(3)}
+    assert found("tttxxx", key=key)
+    assert not found("ttto", 11, key=key)
+
+
+@pytest.mark.parametrize(("word", "is_found"), [("ttt", True), ("ttbb", False)])
+def test_text_that_fits_no_box_on_the_own_sheet_is_neither_right_nor_a_slip(word, is_found):
+    lacks = {"key": {"2": number(1, 0, 2), "3": number(1, 0, 3)}, "slips": {}}
+    likeness = found(word, 8, mine=lacks)
+    assert bool(likeness) == is_found
+    assert not (likeness and likeness.shared[0])
 
 
 @pytest.mark.parametrize(("word", "twins", "needed"), [("tttt", 2, 5), ("ttt", 3, 6), ("t", 11, 9)])
@@ -179,10 +200,14 @@ def test_slips_in_common_count_once_the_whole_script_leans_to_their_key(script, 
     assert bool(found(script)) == is_found
 
 
+def test_in_an_lms_a_classmates_whole_attempt_is_one_choice():
+    assert sheets_of(found("tt t s", 200, exported=True)) == [1, 1, 1]
+
+
 def test_slips_in_common_raise_the_odds_to_the_fourth_power_at_most():
-    """Odds of 16 become 66,000, and those of 3.2 only 106."""
+    """Odds of 16 become 66,000. Among 119 sheets, those of 11 become only 15,000."""
     assert found("sssssstx")
-    assert not found("sssssstxx")
+    assert not found("sssssstxx", 119)
 
 
 def test_a_slip_that_others_made_too_is_less_rare():
@@ -198,6 +223,26 @@ def test_the_same_slips_on_the_same_version_are_no_other_sheet():
 def test_in_a_script_copied_throughout_one_borrowed_answer_brings_its_question_in():
     assert list(found("tttt tttt tb txx oo").shared) == [0, 1, 2]
     assert list(found("tt tt tt tb txx xx").shared) == [0, 1, 2, 3, 4]
+    assert list(found("tt " * 18 + "eooo").shared) == list(range(18))
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [(7.0, 1 / 10), (-1.0, 1 / 4), (0.25, 0.08), (0.01, 0.5), (99.5, 1 / 50), (("a", "b"), 0.16)],
+)
+def test_without_a_class_to_go_by_a_value_is_as_rare_as_its_digits(value, expected):
+    assert chance(Answer(value, 0.01, 0), 0, 0) == pytest.approx(expected)
+
+
+def test_no_value_is_rarer_than_one_in_500_or_more_than_certain():
+    answer = Answer(99.5, 0.01, 0)
+    assert (chance(answer, 0, 10_000), chance(answer, 50, 10)) == (1 / 500, 1)
+
+
+def test_words_are_found_in_their_order_or_as_a_set_if_the_key_is_one():
+    index = Index([(1, 0, {"a": ("x", "y")}), (2, 0, {"b": frozenset("xy")})])
+    asked = [(box, Answer(tuple(words), 0, 0)) for box in "ab" for words in ("xy", "yx")]
+    assert [index.holders(0, *own) for own in asked] == [[1], [], [2], [2]]
 
 
 VERDICTS = {

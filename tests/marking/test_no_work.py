@@ -486,3 +486,19 @@ def test_branches_with_the_same_key_may_have_the_same_slip():
     data = {"rows": [[12], [25], [37], [48]], "labels": list("ABAB"), "query": [1]}
     variant = fixed("knn_classification", data, "distances", "neighbours", **METRICS)
     assert signs(variant, *["11; 42; 36; 47", "1, 3"] * 2) == "✓✗✓✓ → ✓✗✓✓ →"
+
+
+@pytest.mark.parametrize(
+    ("order", "follows"),
+    [("21436", True), ("32154", False), ("2143658790abc", True), ("2143658709abc", False)],
+)
+def test_two_or_a_third_of_a_scaled_columns_steps_may_go_the_wrong_way(order, follows):
+    places = ["1234567890abc".index(place) for place in order]
+    rows = [[place] for place in range(len(order))]
+    data = {"rows": rows, "labels": list("AB" * 7)[: len(rows)], "query": [0.12]}
+    asked = "scaled_rows", "distances"
+    variant = fixed("knn_classification", data, *asked, scaling="min_max", metric="manhattan", k=1)
+    scaled = [0.27 + place / 20 for place in places]
+    answers = {"scaled_rows": "; ".join(f"{value:.2f}" for value in scaled)}
+    answers["distances.1"] = f"{scaled[0] - 0.12 / rows[-1][0]:.2f}"
+    assert (mark(variant, answers).parts["distances.1"].verdict == "follow_through") == follows
