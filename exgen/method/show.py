@@ -81,6 +81,10 @@ class Show:
         """The sum of their products."""
         return self.sum(rf"{self.term(x)} \times {self.term(y)}" for x, y in zip(a, b, strict=True))
 
+    def squares(self, a: Iterable[Number], b: Iterable[Number]) -> str:
+        """The sum of their squared differences."""
+        return self.sum(f"({self(x)} - {self.term(y)})^2" for x, y in zip(a, b, strict=True))
+
     def cell(self, *forms: str, value: Number | Special) -> Math:
         """A `chain`, for a table."""
         return Math(self.chain(*forms, value=value))
@@ -89,6 +93,10 @@ class Show:
         """`=`, or `≈` if one of the sides holds a rounded number. With no sides, all that the
         explanation has written counts."""
         return r"\approx" if self._holds_rounded(sides or self._rounded) else "="
+
+    def equation(self, form: str, number: Number) -> str:
+        """`form = number`, for a result that is not asked, and so has the working precision."""
+        return f"{form} {self.equals(form, self(number))} {self(number)}"
 
     def _holds_rounded(self, forms: Iterable[str]) -> bool:
         return bool(self._rounded and self._rounded.intersection(_NUMERAL.findall(" ".join(forms))))

@@ -154,7 +154,7 @@ class Step:
 
     def rewired(self, change: Callable[[Recipe], Recipe], **others: Any) -> Step:
         """A copy without mistakes, with each of its recipes changed."""
-        recipes = {
+        recipes: dict[str, Any] = {
             "recipe": change(self.recipe),
             "requirements": list(map(change, self.requirements)),
             "routes": list(map(change, self.routes)),

@@ -48,7 +48,7 @@ def require_different(values: Collection[object], one: str, *at: str) -> None:
 
 def require_either(data: Any, one: str, other: str, said: Message) -> None:
     if (getattr(data, one) is None) == (getattr(data, other) is None):
-        cause = f"the rows need either `{one}` or `{other}`"
+        cause = f"the data need either `{one}` or `{other}`"
         raise Unusable(cause, "give exactly one of the two", said=said)
 
 

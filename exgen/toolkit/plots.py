@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import pairwise
 
 from exgen.document import XY, Figure, Line, Mark, Message, Numeral, Point, Scale, Words, text
 from exgen.exact import Number, plain, sqrt
@@ -83,6 +84,14 @@ Plot = Callable[..., Iterator[Figure]]
 def plot(data: HasRows, settings: MetricSettings, scaled_rows: Matrix) -> Plot:
     """For explanations: `scatter` for the rows as they are measured."""
     return partial(scatter, data, rows=scaled_rows, scaled=is_scaled(data, settings))
+
+
+def trails(letter: str, states: Sequence[Matrix], series: Sequence[int]) -> Iterator[Mark]:
+    """The points in the last of the `states`, with an arrow for each move on the way."""
+    for index, places in enumerate(zip(*states, strict=True) if len(states[0][0]) == 2 else ()):
+        trail = list(map(xy, places))
+        yield from (Line(leg, arrow=True) for leg in pairwise(trail) if leg[0] != leg[1])
+        yield Point(trail[-1], f"{letter}{index + 1}", series[index], "prototype")
 
 
 _DIRECTIONS = [(math.cos(n * math.pi / 20), math.sin(n * math.pi / 20)) for n in range(40)]

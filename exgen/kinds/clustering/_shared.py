@@ -1,6 +1,6 @@
 """What the clustering kinds share: drawn groups, the table of distances, and clusters in words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from math import dist
@@ -10,7 +10,7 @@ from pydantic import Field
 
 from exgen.document import Block, Words, say, text
 from exgen.exact import Number, Special, total
-from exgen.method import Draw, Matrix, Show, Step, Unusable, Vector
+from exgen.method import Draw, Matrix, Show, Unusable, Vector
 from exgen.toolkit import pairwise
 from exgen.toolkit.bounds import between
 from exgen.toolkit.metrics import MINKOWSKI_FAMILY, Measure, MetricSettings
@@ -49,7 +49,7 @@ def draw_groups(
             rows[tuple([f.at(stream.normal(at, wider)) for f, at in near])] = None
             if len(rows) == wanted:
                 break
-        if len(rows) < wanted:
+        else:
             raise Unusable(
                 "the features allow too few different rows", "widen them or lower `rows`"
             )
@@ -102,19 +102,11 @@ def gap(matrix: Matrix, a: int, b: int) -> Number:
     return matrix[a - 1][b - 1] if a > b else matrix[b - 1][a - 1]
 
 
-def seen_indirectly(steps: Iterable[Step]) -> Iterator[Step]:
-    """For distances that are not written down. Their mistakes show only by chance, so no draw
-    waits for them, and one box is too little to name one by."""
-    for step in steps:
-        mistakes = [replace(each, situational=True, isolated=False) for each in step.mistakes]
-        yield replace(step, mistakes=mistakes, doubles=[])
-
-
 def set_tex(rows: Iterable[int]) -> str:
     names = [f"P_{{{row}}}" for row in sorted(rows)]
     listed = names if len(names) <= _MOST_LISTED else [*names[:3], r"\dots", names[-1]]
     return r"\{" + ", ".join(listed) + r"\}"
 
 
-def cluster_name(number: int) -> Words:
-    return text("Cluster %(number)s", number=number)
+def legend(clusters: Iterable[Collection[int]]) -> dict[Words, Collection[int]]:
+    return {text("Cluster %(number)s", number=n): own for n, own in enumerate(clusters, 1)}

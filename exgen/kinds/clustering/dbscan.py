@@ -1,36 +1,26 @@
 """Find core, border and noise rows, and the clusters that they form, with DBSCAN."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import Self
 
 from pydantic import Field, model_validator
 
-from exgen.document import Block, Math, Paragraph, Table, say, series, text
-from exgen.exact import Fraction
+from exgen import method
+from exgen.document import Block, Math, Table, say, series, text
+from exgen.document.blocks import paragraph
+from exgen.exact import Fraction, Number
 from exgen.kinds.clustering import _shared as shared
-from exgen.kinds.clustering._shared import cluster_name, gap, set_tex
-from exgen.method import (
-    Case,
-    Draw,
-    Kind,
-    Matrix,
-    Numeric,
-    Partition,
-    Positive,
-    Rows,
-    given,
-    step,
-    to_rational,
-)
+from exgen.kinds.clustering._shared import gap, set_tex
+from exgen.method import Case, Draw, Matrix, Partition, Positive, Rows, given, step, to_rational
 from exgen.method.partitions import Groups, in_order
+from exgen.method.step import incidental
+from exgen.toolkit import plots
 from exgen.toolkit.metrics import METRIC_STEPS, metric_rule, validate_metric
 from exgen.toolkit.neighbours import training_set
 from exgen.toolkit.pairwise import limit_rows
-from exgen.toolkit.plots import ball, scatter
 from exgen.toolkit.sampling import MAX_DRAWN_ROWS, VectorShape
-from exgen.toolkit.scaling import is_scaled
-from exgen.toolkit.tables import BY_ROW, TableData, row_count, row_list, row_name
+from exgen.toolkit.tables import BY_ROW, TableData, by_row, row_count, row_list, row_name
 
 Picked = tuple[int, ...]
 _SOME_ROWS = Rows(row_count, fixed_size=False)
@@ -85,31 +75,32 @@ def question(data: TableData, settings: DbscanSettings) -> Iterator[Block]:
         "A border row within reach of several clusters joins the one whose first core row has the "
         "lowest number."
     )
-    yield Paragraph((task, " ", metric_rule(settings), " ", tie))
+    yield paragraph((task, metric_rule(settings), tie))
 
 
 def _all(table: Sequence[object]) -> range:
     return range(1, len(table) + 1)
 
 
+def _within(matrix: Matrix, is_near: Callable[[Number], bool]) -> Groups:
+    rows = _all(matrix)
+    return tuple(tuple([b for b in rows if is_near(gap(matrix, a, b))]) for a in rows)
+
+
 @step()
 def neighbourhoods(settings: DbscanSettings, matrix: Matrix) -> Groups:
-    rows = _all(matrix)
-    return tuple(tuple([b for b in rows if gap(matrix, a, b) <= settings.radius]) for a in rows)
+    return _within(matrix, lambda distance: distance <= settings.radius)
 
 
-@neighbourhoods.mistake(
+neighbourhoods.mistake(
     "edge_left_out",
     "You left out the rows at exactly the radius. They count as neighbours here.",
     situational=True,
-)
-def _strictly_inside(settings: DbscanSettings, matrix: Matrix) -> Groups:
-    rows = _all(matrix)
-    return tuple(tuple([b for b in rows if gap(matrix, a, b) < settings.radius]) for a in rows)
+)(lambda settings, matrix: _within(matrix, lambda distance: distance < settings.radius))
 
 
 @step(
-    Numeric(low=0, count=True),
+    method.COUNT,
     BY_ROW,
     title="Neighbourhoods",
     prompt=r"Count the rows within $\varepsilon$ of each row, itself included.",
@@ -119,9 +110,9 @@ def counts(neighbourhoods: Groups) -> tuple[int, ...]:
     return tuple(map(len, neighbourhoods))
 
 
-@counts.mistake("own_row_not_counted", "You left out the row itself. It counts as one of the rows.")
-def _others_only(neighbourhoods: Groups) -> tuple[int, ...]:
-    return tuple(len(own) - 1 for own in neighbourhoods)
+counts.mistake("own_row_not_counted", "You left out the row itself. It counts as one of the rows.")(
+    lambda counts: tuple(count - 1 for count in counts)
+)
 
 
 @counts.explain
@@ -146,11 +137,8 @@ def core(settings: DbscanSettings, counts: tuple[int, ...]) -> Picked:
     "border_taken_for_core",
     "You took the border rows for core rows. A core row needs enough neighbours of its own.",
 )
-def _with_the_border(
-    settings: DbscanSettings, counts: tuple[int, ...], neighbourhoods: Groups
-) -> Picked:
-    dense = core.recipe.function(settings, counts)
-    return tuple(sorted({*chain(*(neighbourhoods[row - 1] for row in dense))}))
+def _reached(neighbourhoods: Groups, core: Picked) -> Picked:
+    return tuple(sorted({*chain(*(neighbourhoods[row - 1] for row in core))}))
 
 
 @core.explain
@@ -158,7 +146,7 @@ def _explain_core(settings: DbscanSettings, core: Picked) -> Iterator[Block]:
     yield say(
         "A core row has a count of at least %(count)s: %(rows)s.",
         count=settings.min_points,
-        rows=row_list(core) if core else text("none"),
+        rows=row_list(core) or text("none"),
     )
 
 
@@ -171,11 +159,11 @@ def border(neighbourhoods: Groups, core: Picked) -> Picked:
 def _explain_border(neighbourhoods: Groups, core: Picked, border: Picked) -> Iterator[Block]:
     yield say(
         r"A border row is not a core row, but lies within $\varepsilon$ of one: %(rows)s.",
-        rows=row_list(border) if border else text("none"),
+        rows=row_list(border) or text("none"),
     )
-    near = ((row, sorted(set(core).intersection(neighbourhoods[row - 1]))) for row in border)
-    if rows := tuple((row_name(row), Math(set_tex(own))) for row, own in near):
-        yield Table((text("Row"), text(r"Core rows within $\varepsilon$")), rows, "cl")
+    near = (Math(set_tex(set(core).intersection(neighbourhoods[row - 1]))) for row in border)
+    if border:
+        yield by_row([text(r"Core rows within $\varepsilon$")], near, rows=border)
 
 
 @step(_SOME_ROWS, prompt="List the noise rows.")
@@ -185,9 +173,7 @@ def noise(data: TableData, core: Picked, border: Picked) -> Picked:
 
 @noise.explain
 def _explain_noise(noise: Picked) -> Iterator[Block]:
-    yield say(
-        "Every other row is noise: %(rows)s.", rows=row_list(noise) if noise else text("none")
-    )
+    yield say("Every other row is noise: %(rows)s.", rows=row_list(noise) or text("none"))
 
 
 def _connected(neighbourhoods: Groups, core: Picked) -> list[list[int]]:
@@ -227,26 +213,20 @@ def clusters(matrix: Matrix, neighbourhoods: Groups, core: Picked, border: Picke
 
 @clusters.explain
 def _explain_clusters(
-    data: TableData, settings: DbscanSettings, scaled_rows: Matrix, core: Picked, clusters: Groups
+    settings: DbscanSettings, scaled_rows: Matrix, plot: plots.Plot, core: Picked, clusters: Groups
 ) -> Iterator[Block]:
     yield say(
         r"Core rows within $\varepsilon$ of each other share a cluster, and each border row joins "
         "the cluster of a core row that reaches it. The clusters are: %(clusters)s.",
-        clusters=series([Math(set_tex(own)) for own in clusters]) if clusters else text("none"),
+        clusters=series([Math(set_tex(own)) for own in clusters]) or text("none"),
     )
-    groups = {cluster_name(number): own for number, own in enumerate(clusters, 1)}
-    if left := tuple(set(_all(data.rows)).difference(*clusters)):
+    groups = shared.legend(clusters)
+    if left := set(_all(scaled_rows)).difference(*clusters):
         groups[text("Noise")] = left
     circled = core if len(core) <= _MOST_CIRCLED else ()
-    yield from scatter(
-        data,
-        *chain(*(ball(settings, scaled_rows[row - 1], settings.radius) for row in circled)),
-        alt=text("Each cluster has its own marker, and the core rows are ringed."),
-        rows=scaled_rows,
-        ringed=core,
-        scaled=is_scaled(data, settings),
-        groups=groups,
-    )
+    circles = (plots.ball(settings, scaled_rows[row - 1], settings.radius) for row in circled)
+    alt = text("Each cluster has its own marker, and the core rows are ringed.")
+    yield from plot(*chain(*circles), alt=alt, ringed=core, groups=groups)
 
 
 core.ill_posed("no_core", "there is no core row")(lambda core: not core)
@@ -260,15 +240,15 @@ def _is_shared(neighbourhoods: Groups, core: Picked, border: Picked) -> bool:
     return any(_reaching(neighbourhoods, groups, row)[1:] for row in border)
 
 
-KIND = Kind(
+# The distances are not written down, so their mistakes show only by chance, and one box is too
+# little to name one by.
+_DISTANCE_STEPS = (*incidental(METRIC_STEPS, isolated=False), plots.plot, shared.matrix)
+KIND = method.Kind(
     title="DBSCAN",
     settings=DbscanSettings,
     data=TableData,
     shape=DbscanShape,
-    steps=(
-        *shared.seen_indirectly(METRIC_STEPS),
-        *(shared.matrix, neighbourhoods, counts, core, border, noise, clusters),
-    ),
+    steps=(*_DISTANCE_STEPS, neighbourhoods, counts, core, border, noise, clusters),
     ask=("counts", "core", "border", "noise", "clusters"),
     draw=draw,
     question=question,

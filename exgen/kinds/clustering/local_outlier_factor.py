@@ -1,25 +1,27 @@
 """Score each row by how much sparser its surroundings are than its neighbours'."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import starmap
 from typing import Literal
 
 from pydantic import Field
 
-from exgen.document import Block, Line, Math, Paragraph, Strong, Table, say, text
+from exgen.document import Block, Line, Math, Strong, Table, say, text
+from exgen.document.blocks import paragraph
 from exgen.exact import Number, divide, total
 from exgen.kinds.clustering import _shared as shared
 from exgen.kinds.clustering._shared import gap, set_tex
 from exgen.method import NON_NEGATIVE, Draw, Kind, Matrix, Row, Rows, Show, Unusable, Vector, step
 from exgen.method.partitions import Groups
+from exgen.method.show import frac
 from exgen.toolkit.linear import mean
 from exgen.toolkit.metrics import METRIC_STEPS, validate_metric
 from exgen.toolkit.metrics.steps import k_rule, metric_name
 from exgen.toolkit.neighbours import LOWER_ROW_IS_NEARER, training_set
 from exgen.toolkit.pairwise import limit_rows
-from exgen.toolkit.plots import scatter, xy
+from exgen.toolkit.plots import Plot, plot, xy
 from exgen.toolkit.sampling import MAX_DRAWN_ROWS, VectorShape
-from exgen.toolkit.scaling import is_scaled
-from exgen.toolkit.tables import BY_ROW, TableData, row_count, row_name
+from exgen.toolkit.tables import BY_ROW, TableData, by_row, row_count, row_name
 
 _REACH = r"r(p, o) = \max(d_k(o), d(p, o))"
 
@@ -44,25 +46,17 @@ def validate(data: TableData, settings: OutlierSettings) -> None:
     limit_rows(data.rows, "data")
     if settings.k >= len(data.rows):
         cause = f"k is {settings.k} but each row has only {len(data.rows) - 1} others"
-        raise Unusable(
-            cause,
-            "lower `k` or add rows",
-            ("settings", "k"),
-            said=text(
-                "Give a number from %(low)s to %(high)s.", low=1, high=max(1, len(data.rows) - 1)
-            ),
-        )
+        most = max(1, len(data.rows) - 1)
+        said = text("Give a number from %(low)s to %(high)s.", low=1, high=most)
+        raise Unusable(cause, "lower `k` or add rows", ("settings", "k"), said=said)
     for index, row in enumerate(data.rows):
         if (copies := data.rows.count(row)) > settings.k:
             cause = f"row {index + 1} comes {copies} times, so its density is infinite"
+            said = text(
+                "Row %(row)s comes more than k times, so its density is infinite.", row=index + 1
+            )
             raise Unusable(
-                cause,
-                "remove the copies or raise `k`",
-                ("data", "rows", index),
-                said=text(
-                    "Row %(row)s comes more than k times, so its density is infinite.",
-                    row=index + 1,
-                ),
+                cause, "remove the copies or raise `k`", ("data", "rows", index), said=said
             )
     validate_metric(data, settings)
 
@@ -70,17 +64,14 @@ def validate(data: TableData, settings: OutlierSettings) -> None:
 def question(data: TableData, settings: OutlierSettings) -> Iterator[Block]:
     yield from training_set(data, settings)
     use = k_rule(settings.k, metric_name(settings))
-    tie = (
-        text("All rows that tie for the $k$-th place are neighbours.")
-        if settings.ties == "all"
-        else LOWER_ROW_IS_NEARER
-    )
+    all_tied = text("All rows that tie for the $k$-th place are neighbours.")
+    tie = all_tied if settings.ties == "all" else LOWER_ROW_IS_NEARER
     terms = text(
         "A row is not its own neighbour, and $d_k$ is its distance to its $k$-th nearest. The "
         "reachability distance of $p$ from a neighbour $o$ is $%(reach)s$.",
         reach=_REACH,
     )
-    yield Paragraph((use, " ", tie, " ", terms))
+    yield paragraph((use, tie, terms))
 
 
 def _others(matrix: Matrix, row: int) -> list[int]:
@@ -118,24 +109,15 @@ def _tied(settings: OutlierSettings, matrix: Matrix) -> bool:
 
 @neighbours.explain
 def _explain_neighbours(show: Show, matrix: Matrix, neighbours: Groups) -> Iterator[Block]:
-    yield Table(
-        (text("Row"), text("Neighbours, with their distances")),
-        tuple(
-            (
-                row_name(p),
-                Math(r",\; ".join(f"P_{{{o}}}\\, ({show(gap(matrix, p, o))})" for o in own)),
-            )
-            for p, own in enumerate(neighbours, 1)
-        ),
-        "cl",
+    cells = (
+        Math(r",\; ".join(rf"P_{{{o}}}\, ({show(gap(matrix, p, o))})" for o in own))
+        for p, own in enumerate(neighbours, 1)
     )
+    yield by_row([text("Neighbours, with their distances")], cells)
 
 
 @step(
-    NON_NEGATIVE,
-    BY_ROW,
-    title="Distances to the k-th neighbour",
-    prompt="Find $d_k$ for each row.",
+    NON_NEGATIVE, BY_ROW, title="Distances to the k-th neighbour", prompt="Find $d_k$ for each row."
 )
 def k_distances(matrix: Matrix, neighbours: Groups) -> Vector:
     each = enumerate(neighbours, 1)
@@ -177,43 +159,34 @@ def densities(matrix: Matrix, neighbours: Groups, k_distances: Vector) -> Vector
     return _densities(neighbours, lambda p, o: max(k_distances[o - 1], gap(matrix, p, o)))
 
 
-@densities.mistake(
+densities.mistake(
     "distance_for_reachability",
     "You used the plain distances. A reachability distance is at least the neighbour's own "
     "distance to its k-th neighbour.",
-)
-def _from_distances(matrix: Matrix, neighbours: Groups) -> Vector:
-    return _densities(neighbours, lambda p, o: gap(matrix, p, o))
-
-
-@densities.mistake(
+)(lambda matrix, neighbours: _densities(neighbours, lambda p, o: gap(matrix, p, o)))
+densities.mistake(
     "own_k_distance",
     "You used the row's own distance to its k-th neighbour. A reachability distance takes the "
     "neighbour's.",
     situational=True,
-)
-def _from_own(neighbours: Groups, k_distances: Vector) -> Vector:
-    return _densities(neighbours, lambda p, o: k_distances[p - 1])
-
-
-@densities.mistake(
+)(lambda neighbours, k_distances: _densities(neighbours, lambda p, o: k_distances[p - 1]))
+densities.mistake(
     "density_not_inverted", "That is the mean reachability distance. The density is 1 over it."
-)
-def _mean_reach(matrix: Matrix, neighbours: Groups, k_distances: Vector) -> Vector:
-    return tuple(divide(1, x) for x in densities.recipe.function(matrix, neighbours, k_distances))
+)(lambda densities: tuple(divide(1, density) for density in densities))
 
 
 @densities.explain
 def _explain_densities(
     show: Show, matrix: Matrix, neighbours: Groups, k_distances: Vector, densities: Vector
 ) -> Iterator[Block]:
-    rows = []
-    for p, own in enumerate(neighbours, 1):
+    def working(p: int, own: Sequence[int]) -> Math:
         pairs = [(k_distances[o - 1], gap(matrix, p, o)) for o in own]
         sums = (rf"\max{show.vector(pair)}" for pair in pairs), (show(max(pair)) for pair in pairs)
-        forms = (rf"\frac{{{len(own)}}}{{{show.sum(terms)}}}" for terms in sums)
-        rows.append((row_name(p), Math(show.chain(*forms, value=densities[p - 1]))))
-    yield Table((text("Row"), text("Density")), tuple(rows), "cl")
+        return show.cell(
+            *(frac(len(own), show.sum(terms)) for terms in sums), value=densities[p - 1]
+        )
+
+    yield by_row([text("Density")], starmap(working, enumerate(neighbours, 1)))
 
 
 @step(
@@ -229,31 +202,24 @@ def lof(neighbours: Groups, densities: Vector) -> Vector:
     return tuple(divide(mean([densities[o - 1] for o in own]), density) for own, density in each)
 
 
-@lof.mistake(
+lof.mistake(
     "ratio_inverted", "The ratio is upside down. Divide the neighbours' density by the row's own."
-)
-def _inverted(neighbours: Groups, densities: Vector) -> Vector:
-    return tuple(divide(1, factor) for factor in lof.recipe.function(neighbours, densities))
-
-
-@lof.mistake(
+)(lambda lof: tuple(divide(1, factor) for factor in lof))
+lof.mistake(
     "sum_for_mean",
     "You added the neighbours' densities but did not divide by their number.",
     when=lambda data, settings: settings.k > 1,
-)
-def _summed(neighbours: Groups, densities: Vector) -> Vector:
-    each = zip(neighbours, lof.recipe.function(neighbours, densities), strict=True)
-    return tuple(len(own) * factor for own, factor in each)
+)(lambda neighbours, lof: tuple(len(own) * x for own, x in zip(neighbours, lof, strict=True)))
 
 
 @lof.explain
 def _explain_lof(show: Show, neighbours: Groups, densities: Vector, lof: Vector) -> Iterator[Block]:
-    rows = []
-    for p, own in enumerate(neighbours, 1):
+    def working(own: Sequence[int], density: Number, factor: Number) -> Math:
         top = show.sum(show(densities[o - 1]) for o in own)
-        form = rf"\frac{{{top}}}{{{len(own)} \times {show(densities[p - 1])}}}"
-        rows.append((row_name(p), Math(set_tex(own)), Math(show.chain(form, value=lof[p - 1]))))
-    yield Table((text("Row"), Math("N(p)"), text("Local outlier factor")), tuple(rows), "cll")
+        return show.cell(frac(top, rf"{len(own)} \times {show(density)}"), value=factor)
+
+    sets, cells = map(Math, map(set_tex, neighbours)), map(working, neighbours, densities, lof)
+    yield by_row((Math("N(p)"), text("Local outlier factor")), sets, cells)
 
 
 @step(
@@ -272,11 +238,7 @@ outlier.ill_posed("outlier_tie", "two rows share the largest factor")(
 
 @outlier.explain
 def _explain_outlier(
-    data: TableData,
-    settings: OutlierSettings,
-    scaled_rows: Matrix,
-    neighbours: Groups,
-    outlier: int,
+    scaled_rows: Matrix, plot: Plot, neighbours: Groups, outlier: int
 ) -> Iterator[Block]:
     yield say(
         "A factor near 1 means that a row lies as densely as its neighbours, and a larger one "
@@ -285,14 +247,8 @@ def _explain_outlier(
     )
     start, name = scaled_rows[outlier - 1], text("to a neighbour")
     ends = (scaled_rows[row - 1] for row in neighbours[outlier - 1] if len(start) == 2)
-    yield from scatter(
-        data,
-        *(Line((xy(start), xy(end)), "dashed", name=name) for end in ends),
-        alt=text("The strongest outlier is ringed."),
-        rows=scaled_rows,
-        ringed=[outlier],
-        scaled=is_scaled(data, settings),
-    )
+    lines = (Line((xy(start), xy(end)), "dashed", name=name) for end in ends)
+    yield from plot(*lines, alt=text("The strongest outlier is ringed."), ringed=[outlier])
 
 
 KIND = Kind(
@@ -300,7 +256,7 @@ KIND = Kind(
     settings=OutlierSettings,
     data=TableData,
     shape=OutlierShape,
-    steps=(*METRIC_STEPS, shared.matrix, neighbours, k_distances, densities, lof, outlier),
+    steps=(*METRIC_STEPS, plot, shared.matrix, neighbours, k_distances, densities, lof, outlier),
     ask=("matrix", "k_distances", "densities", "lof", "outlier"),
     draw=draw,
     question=question,

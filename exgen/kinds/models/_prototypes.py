@@ -2,29 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from exgen.document import (
-    Block,
-    Figure,
-    Inline,
-    Line,
-    Mark,
-    Math,
-    Paragraph,
-    Point,
-    Table,
-    say,
-    text,
-)
+from exgen.document import Block, Inline, Mark, Math, Table, counted, say, text
+from exgen.document.blocks import paragraph
 from exgen.exact import Fraction, Number, Rational, plain
-from exgen.messages import counted
 from exgen.method import Exact, Matrix, Points, Unusable, Vector, given
+from exgen.toolkit.checks import require_width
 from exgen.toolkit.metrics import Measure, MetricSettings, metric_conventions, metric_rule
-from exgen.toolkit.plots import scatter, xy
+from exgen.toolkit.plots import scatter, trails
 from exgen.toolkit.scaling import is_scaled
 from exgen.toolkit.tables import TableData, data_table, numbers, symbols
 
@@ -44,12 +32,8 @@ class LearningSettings(MetricSettings):
     def _are_shares(self) -> Self:
         for key, value in (("rate", self.rate), ("decay", self.decay)):
             if not 0 < value <= 1:
-                raise Unusable(
-                    f"`{key}` is {plain(value)}",
-                    "choose it above 0, up to 1",
-                    (key,),
-                    said=text("Give a number above 0, up to 1."),
-                )
+                cause, said = f"`{key}` is {plain(value)}", text("Give a number above 0, up to 1.")
+                raise Unusable(cause, "choose it above 0, up to 1", (key,), said=said)
         return self
 
     @property
@@ -65,16 +49,22 @@ class LearningSettings(MetricSettings):
 class PrototypeData(TableData):
     prototypes: Prototypes
 
+    @model_validator(mode="before")
+    @classmethod
+    def _start_from_rows(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or any("prototype" in str(key).lower() for key in given):
+            return given
+        has_rows = isinstance(given.get("rows"), list | tuple)
+        return given | cls._taken_out(given["rows"], given.get("labels")) if has_rows else given
+
+    @classmethod
+    def _taken_out(cls, rows: Sequence[Any], labels: Any) -> dict[str, Any]:
+        """The fields that change when the prototypes are taken out of the rows as written."""
+        raise NotImplementedError
+
     @model_validator(mode="after")
     def _prototypes_fit(self) -> Self:
-        if len(self.prototypes[0]) != len(self.rows[0]):
-            cause = f"`prototypes` has {len(self.prototypes[0])} columns, not {len(self.rows[0])}"
-            raise Unusable(
-                cause,
-                "give one per column of `rows`",
-                ("prototypes",),
-                said=text("Its rows must have as many numbers as the other points."),
-            )
+        require_width(self.prototypes, len(self.rows[0]), "prototypes", "column of `rows`")
         return self
 
     @property
@@ -144,29 +134,9 @@ def prototype_names(data: PrototypeData, settings: object = None) -> tuple[Math,
     return symbols("W", len(data.prototypes))
 
 
-def names_prototypes(given: object) -> bool:
-    """Whether data as written need no default prototypes, or are past helping."""
-    return not isinstance(given, dict) or any("prototype" in str(key).lower() for key in given)
-
-
-def _prototype_marks(data: PrototypeData, states: Sequence[Matrix]) -> Iterator[Mark]:
-    """The prototypes in the last of the `states`, with an arrow for each move on the way."""
-    if len(data.rows[0]) != 2:
-        return
-    labels, classes = data.prototype_classes, getattr(data, "classes", ())
-    for unit, places in enumerate(zip(*states, strict=True)):
-        trail = [xy(place) for place in places]
-        yield from (Line(leg, arrow=True) for leg in pairwise(trail) if leg[0] != leg[1])
-        series = classes.index(labels[unit]) if labels else 0
-        yield Point(trail[-1], f"W{unit + 1}", series, "prototype")
-
-
-def plot_moves(
-    data: PrototypeData, settings: LearningSettings, rows: Matrix, states: Sequence[Matrix]
-) -> Iterator[Figure]:
-    alt = text("Large markers show the final prototypes, and arrows their moves.")
-    marks = _prototype_marks(data, states)
-    return scatter(data, *marks, alt=alt, rows=rows, scaled=is_scaled(data, settings))
+def prototype_marks(data: PrototypeData, *states: Matrix) -> Iterator[Mark]:
+    series = [getattr(data, "classes", ()).index(label) for label in data.prototype_classes]
+    return trails("W", states, series or [0] * len(data.prototypes))
 
 
 def training_question(data: PrototypeData, settings: LearningSettings) -> Iterator[Block]:
@@ -178,7 +148,7 @@ def training_question(data: PrototypeData, settings: LearningSettings) -> Iterat
     ]
     marked = frozenset(range(len(prototypes)))
     yield Table(("", *table.header[1:]), (*prototypes, *table.rows), highlight=marked)
-    marks = _prototype_marks(data, [data.prototypes])
+    marks = prototype_marks(data, data.prototypes)
     yield from scatter(data, *marks, alt=text("Large markers show the starting prototypes."))
     yield from metric_conventions(data, settings)
     if is_scaled(data, settings):
@@ -199,5 +169,5 @@ def training_question(data: PrototypeData, settings: LearningSettings) -> Iterat
         "Each row is one step, and its winner is the nearest prototype; a tie goes to the lower "
         "number. Finish each step's update before taking the next row."
     )
-    decays = (" ", decay) if settings.epochs > 1 and settings.decay != 1 else ()
-    yield Paragraph((start, " ", passes, *decays, " ", turns, " ", metric_rule(settings)))
+    decays = [decay] * (settings.epochs > 1 and settings.decay != 1)
+    yield paragraph((start, passes, *decays, turns, metric_rule(settings)))

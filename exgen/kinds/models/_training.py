@@ -7,76 +7,40 @@ follows through from the student's own prototypes and a slip is charged only whe
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from exgen.document import Block, Equation, Inline, Math, Paragraph, Strong, Table, say, text
+from exgen import method
+from exgen.document import Block, Equation, Inline, Math, Strong, Table, say, text
+from exgen.document.blocks import paragraph
 from exgen.errors import Unreadable
 from exgen.exact import UNDEFINED, Special
-from exgen.kinds.models._kernels import incidental
-from exgen.kinds.models._prototypes import (
-    LearningSettings,
-    Moves,
-    PrototypeData,
-    Pulls,
-    Training,
-    nearest,
-    plot_moves,
-    prototype_names,
-    with_moves,
-)
+from exgen.kinds.models import _prototypes as learning
+from exgen.kinds.models._prototypes import LearningSettings, Moves, PrototypeData, Training, nearest
 from exgen.messages import Language, Message
-from exgen.method import (
-    NUMBER,
-    Axis,
-    Case,
-    Given,
-    Matrix,
-    Plan,
-    Posed,
-    Printed,
-    Recipe,
-    Repetition,
-    Row,
-    Show,
-    Step,
-    Unusable,
-    Vector,
-    Work,
-    given,
-    step,
-)
-from exgen.method.repetition import MAX_ROUNDS, TOO_MANY_STEPS
-from exgen.toolkit.metrics import (
-    MEASURE_STEPS,
-    Measure,
-    distance_formula,
-    distance_type,
-    validate_metric,
-)
-from exgen.toolkit.scaling import (
-    SCALING_SKIPPED,
-    SCALING_STEPS,
-    is_scaled,
-    scale,
-    scale_working,
-    scaled_rows,
-)
-from exgen.toolkit.tables import BY_FEATURE, feature_names, labels_of, row_name
+from exgen.method import NUMBER, Axis, Matrix, Recipe, Show, Unusable, Vector, Work, given, step
+from exgen.method.repetition import MAX_ROUNDS, TOO_MANY_STEPS, Repetition
+from exgen.method.step import incidental
+from exgen.toolkit import metrics
+from exgen.toolkit.metrics import Measure
+from exgen.toolkit.plots import Plot, plot
+from exgen.toolkit.scaling import scaling_step, scaling_steps
+from exgen.toolkit.tables import BY_FEATURE, by_columns, feature_names, labels_of, row_name
 
 _MOST_WORKED_TURNS = 12
 # Exact prototypes gain digits at every turn, and Python refuses to print over 4,300.
 _MOST_BITS = 12_000
 _MOST_GUARDED_TURNS = 6
 _MOST_LISTED_TURNS = 40
-_BY_PROTOTYPE = Axis(prototype_names)
+_BY_PROTOTYPE = Axis(learning.prototype_names)
 Winners = tuple[int, ...]
 
 
-class _Prototype(Row):
+class _Prototype(method.Row):
     def rows(self, question: object) -> int:
         return 0
 
-    def read(self, typed: str, question: Printed) -> int | Special:
+    def read(self, typed: str, question: method.Printed) -> int | Special:
         try:
             return super().read(typed, question)
         except Unreadable:
@@ -87,7 +51,7 @@ class _Prototype(Row):
     def read_as(self, value: int, language: Language) -> str:
         return language.plain(text("prototype %(number)s", number=value))
 
-    def hint(self, question: Posed) -> Message:
+    def hint(self, question: method.Posed) -> Message:
         return text("Give the prototype's number.")
 
 
@@ -102,49 +66,16 @@ def _is_long(data: PrototypeData, settings: LearningSettings) -> bool:
     return _turn_count(data, settings) > _MOST_WORKED_TURNS
 
 
-@step(NUMBER, _BY_PROTOTYPE, BY_FEATURE, prompt="Scale the starting prototypes.", when=is_scaled)
-def scaled_prototypes(data: PrototypeData, offsets: Vector, spreads: Vector) -> Matrix:
-    return tuple(scale(prototype, offsets, spreads) for prototype in data.prototypes)
-
-
-@scaled_prototypes.explain
-def _explain_scaling(
-    show: Show, data: PrototypeData, offsets: Vector, spreads: Vector
-) -> Iterator[Block]:
-    named = zip(prototype_names(data), data.prototypes, strict=True)
-    rows = tuple((name, *scale_working(show, place, offsets, spreads)) for name, place in named)
-    yield Table((text("Prototype"), *feature_names(data)), rows, "c" + "l" * len(offsets))
-
-
-@step(name="scaled_prototypes", when=lambda data, settings: not is_scaled(data, settings))
-def _raw_prototypes(data: PrototypeData) -> Matrix:
-    return data.prototypes
-
-
-_scaled_rows = replace(scaled_rows, mistakes=[])
-_scaled_rows.mistake("scaling_skipped", SCALING_SKIPPED)(lambda data: data.rows).also(
-    scaled_prototypes
-)(_raw_prototypes.recipe.function)
-
-
-def following(pulls: Given[Pulls], **habits: bool) -> Callable[..., Training]:
+def following(pulls: method.Given[learning.Pulls], **habits: bool) -> Callable[..., Training]:
     """The function of a `rule` step, or of a mistake in it."""
-
-    def rule(
-        data: PrototypeData,
-        settings: LearningSettings,
-        scaled_rows: Matrix,
-        scaled_prototypes: Matrix,
-    ) -> Training:
-        update = pulls(data, settings)
-        return Training(settings.rates, scaled_rows, scaled_prototypes, update, **habits)
-
-    return rule
+    return lambda data, settings, scaled_rows, scaled_prototypes: Training(
+        settings.rates, scaled_rows, scaled_prototypes, pulls(data, settings), **habits
+    )
 
 
-def rule_step(pulls: Given[Pulls]) -> Step:
+def rule_step(pulls: method.Given[learning.Pulls]) -> method.Step:
     """The step `rule`, with the mistakes that any competitive learning invites."""
-    rule = step()(following(pulls))
+    rule = step(name="rule")(following(pulls))
     feedback = text("You went back to the starting prototypes. Each step uses the latest ones.")
     stale = following(pulls, measures_from_start=True, moves_from_start=True)
     rule.mistake(
@@ -161,6 +92,16 @@ def rule_step(pulls: Given[Pulls]) -> Step:
     return rule
 
 
+def update_formula(data: PrototypeData, settings: object = None) -> str:
+    sign = r"\pm" if data.prototype_classes else "+"
+    return rf"W \leftarrow W {sign} \alpha (P - W)"
+
+
+def _plot_moves(plot: Plot, data: PrototypeData, *states: Matrix) -> Iterator[Block]:
+    alt = text("Large markers show the final prototypes, and arrows their moves.")
+    return plot(*learning.prototype_marks(data, *states), alt=alt)
+
+
 def _name(number: int) -> Math:
     return Math(f"W_{{{number}}}")
 
@@ -170,11 +111,11 @@ def _heading(turn: int, data: PrototypeData) -> Inline:
 
 
 @step(
-    distance_type,
+    metrics.distance_type,
     _BY_PROTOTYPE,
     title="Step %(round)s: distances and winner",
     prompt="Find the distance from the row to each prototype.",
-    formula=distance_formula,
+    formula=metrics.distance_formula,
 )
 def distances(rule: Training, measure: Measure, round_number: int, current: Matrix) -> Vector:
     return rule.distances(measure, round_number, current)
@@ -191,12 +132,10 @@ def _explain_contest(
 ) -> Iterator[Block]:
     index, won = (round_number - 1) % len(rule.rows), nearest(distances)
     row, name = rule.rows[index], Strong(_name(won))
-    lines = tuple(
-        (_name(unit + 1), Math(measure.working(show, row, place, distances[unit])))
-        for unit, place in enumerate(current)
-    )
+    names = map(_name, range(1, len(current) + 1))
+    cells = (Math(measure.working(show, row, *own)) for own in zip(current, distances, strict=True))
     header = text("Distance to %(row)s $= %(at)s$", row=row_name(index + 1), at=show.vector(row))
-    yield Table((text("Prototype"), header), lines, "cl", frozenset([won - 1]))
+    yield by_columns((text("Prototype"), header), names, cells, align="cl", highlight=[won - 1])
     if _tied(distances):
         yield say("%(name)s is tied for nearest and has the lower number, so it wins.", name=name)
     else:
@@ -230,7 +169,7 @@ def _reported(moves: Moves, winner: int) -> int:
     BY_FEATURE,
     title="Step %(round)s: update",
     prompt="Where is the winner after the update?",
-    formula=lambda data, settings: update_formula(data),
+    formula=update_formula,
     when=lambda data, settings: not settings.moves_several,
 )
 def update(moves: Moves, winner: int) -> Vector:
@@ -246,7 +185,7 @@ def _explain_update(
     current: Matrix,
     winner: int,
     moves: Moves,
-    settings: LearningSettings,
+    plot: Plot,
     every_winner: Winners,
 ) -> Iterator[Block]:
     epoch, index = divmod(round_number - 1, len(rule.rows))
@@ -261,7 +200,7 @@ def _explain_update(
         )
         towards = text("So the winner moves towards the row.")
         away = text("So the winner moves away from the row.")
-        yield Paragraph((both, " ", towards if pulls[winner - 1] > 0 else away))
+        yield paragraph((both, towards if pulls[winner - 1] > 0 else away))
     elif len(pulls) > 1:
         yield say("The winner and its neighbours on the line move towards the row.")
     for unit, place in moves.items():
@@ -272,12 +211,12 @@ def _explain_update(
             rf"{_name(unit + 1).tex} \leftarrow {working} {show.equals(working, new)} {new}"
         )
     if round_number == len(every_winner):
-        yield from plot_moves(data, settings, rule.rows, rule.replay(every_winner))
+        yield from _plot_moves(plot, data, *rule.replay(every_winner))
 
 
 _update_of_all = replace(
     update,
-    recipe=Recipe.of(lambda current, moves: with_moves(current, moves)),
+    recipe=Recipe.of(lambda current, moves: learning.with_moves(current, moves)),
     over=(_BY_PROTOTYPE, BY_FEATURE),
     prompt="Where is each prototype after the update?",
     when=lambda data, settings: settings.moves_several,
@@ -290,7 +229,7 @@ def state(
 ) -> Matrix:
     if settings.moves_several:
         return tuple(update)
-    return with_moves(current, moves | {_reported(moves, winner): update})
+    return learning.with_moves(current, moves | {_reported(moves, winner): update})
 
 
 @step(
@@ -354,14 +293,19 @@ def prototypes(rule: Training, winners: Winners, every_winner: Winners, current:
 
 @prototypes.explain
 def _explain_prototypes(
-    show: Show, data: PrototypeData, settings: LearningSettings, rule: Training, prototypes: Matrix
+    show: Show,
+    data: PrototypeData,
+    settings: LearningSettings,
+    rule: Training,
+    plot: Plot,
+    prototypes: Matrix,
 ) -> Iterator[Block]:
     yield say("Each prototype stays where its last update left it.")
-    named = zip(prototype_names(data), prototypes, strict=True)
+    named = zip(learning.prototype_names(data), prototypes, strict=True)
     rows = tuple((name, *(Math(show.answer(x)) for x in place)) for name, place in named)
     yield Table((text("Prototype"), *feature_names(data)), rows)
     if _is_long(data, settings):  # a short run is plotted at its last update
-        yield from plot_moves(data, settings, rule.rows, [rule.start, prototypes])
+        yield from _plot_moves(plot, data, rule.start, prototypes)
 
 
 _replayed = replace(
@@ -369,15 +313,24 @@ _replayed = replace(
 )
 
 
-def update_formula(data: PrototypeData) -> str:
-    sign = r"\pm" if data.prototype_classes else "+"
-    return rf"W \leftarrow W {sign} \alpha (P - W)"
+def _start(data: PrototypeData, settings: LearningSettings) -> Matrix:
+    return data.prototypes
 
 
-def training_steps(rule: Step) -> Repetition:
-    scaling = (_scaled_rows if each is scaled_rows else each for each in SCALING_STEPS)
-    return Repetition(
-        before=(*scaling, scaled_prototypes, _raw_prototypes, *incidental(MEASURE_STEPS), rule),
+_scaled = scaling_step(
+    "scaled_prototypes",
+    _start,
+    _BY_PROTOTYPE,
+    text("Prototype"),
+    title=text("Scaled prototypes"),
+    prompt=text("Scale the starting prototypes."),
+)
+
+
+def kind_fields(rule: method.Step) -> dict[str, Any]:
+    """What a `Kind` that learns by this rule has for its method."""
+    steps = Repetition(
+        before=(*scaling_steps(_scaled, _start, plot), *incidental(metrics.MEASURE_STEPS), rule),
         each=(distances, winner, moves, update, _update_of_all, state),
         after=(winners, prototypes, _replayed),
         state="current",
@@ -388,40 +341,30 @@ def training_steps(rule: Step) -> Repetition:
         most_worked=_MOST_WORKED_TURNS,
         heading=_heading,
     )
+    return {"steps": steps, "ask": ("winners", "prototypes"), "validate": partial(_validate, steps)}
 
 
-def validate_training(steps: Repetition, data: PrototypeData, settings: LearningSettings) -> None:
+def _validate(steps: Repetition, data: PrototypeData, settings: LearningSettings) -> None:
     if (turns := _turn_count(data, settings)) > MAX_ROUNDS:
         cause = f"training takes {turns:,} steps, and the limit is {MAX_ROUNDS:,}"
-        raise Unusable(
-            cause,
-            "use fewer rows or `epochs`",
-            ("settings", "epochs"),
-            said=TOO_MANY_STEPS,
-        )
+        remedy = "use fewer rows or `epochs`"
+        raise Unusable(cause, remedy, ("settings", "epochs"), said=TOO_MANY_STEPS)
     if len(data.rows) * sum(rate.denominator.bit_length() for rate in settings.rates) > _MOST_BITS:
         remedy = "use fewer rows or `epochs`, or fewer decimals in `rate` and `decay`"
         cause = "the exact prototypes would run to over 3,600 digits"
-        raise Unusable(
-            cause,
-            remedy,
-            ("settings", "rate"),
-            said=TOO_MANY_STEPS,
+        raise Unusable(cause, remedy, ("settings", "rate"), said=TOO_MANY_STEPS)
+    metrics.validate_metric(data, settings, *data.prototypes)
+    may_fail = _is_long(data, settings) or settings.metric in ("cosine", "tanimoto")
+    if (
+        may_fail
+        and Work(method.Plan(steps(data, settings), data, settings), data)["winners"] is UNDEFINED
+    ):
+        cause = "a prototype reaches the zero vector or runs off, so its distance is undefined"
+        said = text(
+            "A prototype reaches the origin or runs off, so its distance is undefined. "
+            "Check the rate and the prototypes."
         )
-    validate_metric(data, settings, *data.prototypes)
-    if _is_long(data, settings) or settings.metric in ("cosine", "tanimoto"):
-        work = Work(Plan(steps(data, settings), data, settings), data)
-        if work["winners"] is UNDEFINED:
-            cause = "a prototype reaches the zero vector or runs off, so its distance is undefined"
-            raise Unusable(
-                cause,
-                "change `rate` or the starting prototypes",
-                ("data",),
-                said=text(
-                    "A prototype reaches the origin or runs off, so its distance is undefined. "
-                    "Check the rate and the prototypes."
-                ),
-            )
+        raise Unusable(cause, "change `rate` or the starting prototypes", ("data",), said=said)
 
 
 def _winner_changes(work: Work) -> bool:
@@ -429,7 +372,7 @@ def _winner_changes(work: Work) -> bool:
     return bool(unmoved.winners(work["measure"], work["winners"]) != work["winners"])
 
 
-WINNER_CHANGES = Case(
+WINNER_CHANGES = method.Case(
     "An earlier update changes which prototype wins a later row.",
     _winner_changes,
     allows=("slip_spreads",),

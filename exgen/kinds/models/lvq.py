@@ -1,31 +1,19 @@
 """Learning vector quantisation: the nearest prototype moves towards or away from each row."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from exgen.document import Block, say
-from exgen.kinds.models._prototypes import (
-    LearningSettings,
-    PrototypeData,
-    Prototypes,
-    Pulls,
-    names_prototypes,
-    training_question,
-)
-from exgen.kinds.models._training import (
-    WINNER_CHANGES,
-    following,
-    rule_step,
-    training_steps,
-    validate_training,
-)
-from exgen.messages import text
+from exgen.document import Block, say, text
+from exgen.kinds.models import _prototypes as learning
+from exgen.kinds.models import _training as training
+from exgen.kinds.models._prototypes import LearningSettings, PrototypeData, Prototypes, Pulls
+from exgen.kinds.models._training import following
 from exgen.method import Case, Draw, Given, Kind, Unusable, Work
+from exgen.toolkit.checks import require_classes, require_length
 from exgen.toolkit.sampling import MAX_DRAWN_ROWS, ClassShape, draw_classes
-from exgen.toolkit.tables import Classes, Labels, Outcome, require_length
+from exgen.toolkit.tables import Classes, Labels, Outcome
 
 
 class LvqData(PrototypeData):
@@ -37,19 +25,15 @@ class LvqData(PrototypeData):
     classes: Classes = Field(None, validate_default=True)
     outcome: Outcome = None
 
-    @model_validator(mode="before")
     @classmethod
-    def _start_from_rows(cls, given: Any) -> Any:
-        if names_prototypes(given):
-            return given
-        rows, labels = given.get("rows"), given.get("labels")
-        if not (isinstance(rows, (list, tuple)) and isinstance(labels, (list, tuple))):
-            return given
+    def _taken_out(cls, rows: Sequence[Any], labels: Any) -> dict[str, Any]:
+        if not isinstance(labels, list | tuple):
+            return {}
         require_length(labels, len(rows), "labels", "row")
         names = list(map(str, labels))
         first = [names.index(name) for name in dict.fromkeys(names)]
         rest = sorted(set(range(len(rows))) - set(first))
-        return given | {
+        return {
             "prototypes": [rows[n] for n in first],
             "prototype_labels": [labels[n] for n in first],
             "rows": [rows[n] for n in rest],
@@ -69,21 +53,10 @@ class LvqData(PrototypeData):
         for index, label in enumerate(self.labels):
             if label not in self.prototype_labels:
                 cause = f"no prototype has the class `{label}`"
-                raise Unusable(
-                    cause,
-                    "correct the label or add a prototype",
-                    ("labels", index),
-                    said=text("No prototype has the class “%(label)s”.", label=label),
-                )
-        for index, label in enumerate(self.prototype_labels):
-            if self.classes and label not in self.classes:
-                cause = f"the label `{label}` is not in `classes`"
-                raise Unusable(
-                    cause,
-                    "correct it or add it",
-                    ("prototype_labels", index),
-                    said=text("“%(label)s” is not among the classes.", label=label),
-                )
+                remedy = "correct the label or add a prototype"
+                said = text("No prototype has the class “%(label)s”.", label=label)
+                raise Unusable(cause, remedy, ("labels", index), said=said)
+        require_classes(self.prototype_labels, self.classes or (), "prototype_labels")
         return self
 
     @property
@@ -109,7 +82,7 @@ def draw(stream: Draw, shape: LvqShape, settings: LearningSettings) -> LvqData:
 
 
 def question(data: LvqData, settings: LearningSettings) -> Iterator[Block]:
-    yield from training_question(data, settings)
+    yield from learning.training_question(data, settings)
     yield say(
         r"Use LVQ1: only the winner moves, to $W + \alpha (P - W)$ if it has the row's class and "
         r"to $W - \alpha (P - W)$ if it has not."
@@ -125,7 +98,7 @@ def _pulls(same: int, other: int) -> Given[Pulls]:
     )
 
 
-rule = rule_step(_pulls(1, -1))
+rule = training.rule_step(_pulls(1, -1))
 rule.mistake(
     "never_repelling",
     "You moved a winner of the wrong class towards the row. It moves away.",
@@ -142,9 +115,6 @@ rule.mistake(
 )(following(_pulls(-1, 1)))
 
 
-_STEPS = training_steps(rule)
-
-
 def _repels(work: Work) -> bool:
     data = work["data"]
     turns = zip(data.labels * work["settings"].epochs, work["winners"], strict=True)
@@ -156,14 +126,12 @@ KIND = Kind(
     settings=LearningSettings,
     data=LvqData,
     shape=LvqShape,
-    steps=_STEPS,
-    ask=("winners", "prototypes"),
     draw=draw,
     question=question,
-    validate=partial(validate_training, _STEPS),
+    **training.kind_fields(rule),
     cases={
         "repels": Case("A winner has the wrong class, and is pushed away.", _repels),
         "only_attracts": Case("Every winner has its row's class.", lambda work: not _repels(work)),
-        "winner_changes": WINNER_CHANGES,
+        "winner_changes": training.WINNER_CHANGES,
     },
 )

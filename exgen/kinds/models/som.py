@@ -1,29 +1,16 @@
 """A self-organising map on a line: the nearest unit and its neighbours move towards each row."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
-from exgen.document import Block, Paragraph, say, text
-from exgen.kinds.models._prototypes import (
-    LearningSettings,
-    PrototypeData,
-    Prototypes,
-    Pulls,
-    names_prototypes,
-    training_question,
-)
-from exgen.kinds.models._training import (
-    WINNER_CHANGES,
-    following,
-    rule_step,
-    training_steps,
-    update_formula,
-    validate_training,
-)
-from exgen.messages import counted
+from exgen.document import Block, counted, say, text
+from exgen.document.blocks import paragraph
+from exgen.kinds.models import _prototypes as learning
+from exgen.kinds.models import _training as training
+from exgen.kinds.models._prototypes import LearningSettings, PrototypeData, Prototypes, Pulls
+from exgen.kinds.models._training import following
 from exgen.method import Draw, Kind
 from exgen.toolkit.sampling import MAX_DRAWN_ROWS, TableShape, draw_points
 
@@ -43,14 +30,9 @@ class SomData(PrototypeData):
         description="Where the units start, in line. Default: two taken from the top of `rows`."
     )
 
-    @model_validator(mode="before")
     @classmethod
-    def _start_from_rows(cls, given: Any) -> Any:
-        if names_prototypes(given):
-            return given
-        if isinstance(rows := given.get("rows"), (list, tuple)) and rows[2:]:
-            return given | {"prototypes": rows[:2], "rows": rows[2:]}
-        return given
+    def _taken_out(cls, rows: Sequence[Any], labels: Any) -> dict[str, Any]:
+        return {"prototypes": rows[:2], "rows": rows[2:]} if rows[2:] else {}
 
 
 class SomShape(TableShape):
@@ -67,18 +49,18 @@ def draw(stream: Draw, shape: SomShape, settings: SomSettings) -> SomData:
 
 
 def question(data: SomData, settings: SomSettings) -> Iterator[Block]:
-    yield from training_question(data, settings)
+    yield from learning.training_question(data, settings)
     if not settings.moves_several:
-        yield say("Only the winner moves: $%(rule)s$.", rule=update_formula(data))
+        yield say("Only the winner moves: $%(rule)s$.", rule=training.update_formula(data))
         return
     line = text("The prototypes are units on a line, in order of number; its ends are not joined.")
     reach = counted(
         "The winner and all units within %(count)s place of it move at the full rate: $%(rule)s$.",
         "The winner and all units within %(count)s places of it move at the full rate: $%(rule)s$.",
         settings.neighbourhood,
-        rule=update_formula(data),
+        rule=training.update_formula(data),
     )
-    yield Paragraph((line, " ", reach))
+    yield paragraph((line, reach))
 
 
 def _within(reach: int, data: SomData) -> Pulls:
@@ -91,7 +73,7 @@ def _some_stay(data: SomData, settings: SomSettings) -> bool:
     return len(data.prototypes) > settings.neighbourhood + 1
 
 
-rule = rule_step(lambda data, settings: _within(settings.neighbourhood, data))
+rule = training.rule_step(lambda data, settings: _within(settings.neighbourhood, data))
 rule.mistake(
     "loser_updated",
     "You moved every unit. Those outside the winner's neighbourhood stay where they are.",
@@ -109,18 +91,13 @@ rule.mistake(
     when=lambda data, settings: settings.moves_several,
 )(following(lambda data, settings: _within(0, data)))
 
-
-_STEPS = training_steps(rule)
-
 KIND = Kind(
     title="Self-organising map",
     settings=SomSettings,
     data=SomData,
     shape=SomShape,
-    steps=_STEPS,
-    ask=("winners", "prototypes"),
     draw=draw,
     question=question,
-    validate=partial(validate_training, _STEPS),
-    cases={"winner_changes": WINNER_CHANGES},
+    **training.kind_fields(rule),
+    cases={"winner_changes": training.WINNER_CHANGES},
 )

@@ -7,44 +7,23 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from exgen import method
 from exgen.document import Block, Inline, Math, Paragraph, Table, Words, counted, say, series, text
+from exgen.document.blocks import paragraph
 from exgen.exact import divide, plain
 from exgen.kinds.clustering import _shared as shared
 from exgen.kinds.clustering._shared import set_tex
-from exgen.kinds.clustering.hierarchical.linkage import (
-    LINKS,
-    Link,
-    Stage,
-    dendrogram,
-    pair_of,
-    stages,
-)
-from exgen.method import (
-    NON_NEGATIVE,
-    Axis,
-    Case,
-    Data,
-    Draw,
-    Kind,
-    Matrix,
-    Partition,
-    Points,
-    Positive,
-    Show,
-    Unusable,
-    Vector,
-    Work,
-    given,
-    step,
-)
-from exgen.method.partitions import Groups, MergedRows, in_order
+from exgen.kinds.clustering.hierarchical.linkage import LINKS, Link, Stage, dendrogram, stages
+from exgen.method import Axis, Matrix, Points, Show, Unusable, Vector, frac, given, setting, step
+from exgen.method.partitions import Groups, MergedRows, Partition, in_order
+from exgen.toolkit.checks import require_either, require_length
 from exgen.toolkit.linear import mean
 from exgen.toolkit.metrics import METRIC_STEPS, MetricSettings, metric_rule, validate_metric
 from exgen.toolkit.metrics.definitions import manhattan
 from exgen.toolkit.neighbours import training_set
 from exgen.toolkit.pairwise import limit_rows, lower_pairs, symmetric
 from exgen.toolkit.sampling import VectorShape, draw_points
-from exgen.toolkit.tables import Features, numbers, require_length, symbols
+from exgen.toolkit.tables import Features, numbers, symbols
 
 _MOST_WORKED = 8
 _RULES = {
@@ -70,12 +49,12 @@ class LinkageSettings(MetricSettings):
         "single", description="The least, greatest or mean distance between two clusters' rows."
     )
     clusters: int = Field(2, ge=2, description="How many clusters the cut leaves.")
-    cut: Positive | None = Field(
+    cut: method.Positive | None = Field(
         None, description="A height to cut at, in place of `clusters`.", examples=[4.5]
     )
 
 
-class LinkageData(Data):
+class LinkageData(method.Data):
     features: Features = None
     rows: Points | None = Field(None, description="The rows to cluster.")
     matrix: Points | None = Field(
@@ -92,20 +71,14 @@ class LinkageData(Data):
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
-        if bool(self.rows) == bool(self.matrix):
-            raise Unusable(
-                "the data take either `rows` or `matrix`",
-                "give one of them",
-                said=text("Give either the rows or the matrix of distances, and not both."),
-            )
+        said = text("Give either the rows or the matrix of distances, and not both.")
+        require_either(self, "rows", "matrix", said)
         key, table = ("rows", self.rows) if self.rows else ("matrix", self.matrix or ())
         limit_rows(table, key)
         if len(table) < 3:
+            said = text("Give at least three rows.")
             raise Unusable(
-                "there are too few rows to cluster",
-                "give at least 3",
-                (key,),
-                said=text("Give at least three rows."),
+                "there are too few rows to cluster", "give at least 3", (key,), said=said
             )
         if self.rows:
             require_length(self.features, len(table[0]), "features", "column of `rows`")
@@ -115,17 +88,13 @@ class LinkageData(Data):
             if table[i][j] != (0 if i == j else abs(table[j][i])):
                 cause = f"{plain(table[i][j])} cannot be the distance from row {i + 1} to {j + 1}"
                 remedy = "give a symmetric table, with 0 on its diagonal and nothing negative"
-                raise Unusable(
-                    cause,
-                    remedy,
-                    (key, i, j),
-                    said=text(
-                        "Check row %(row)s, column %(column)s. Distances are the same both ways, "
-                        "never negative, and 0 on the diagonal.",
-                        row=i + 1,
-                        column=j + 1,
-                    ),
+                said = text(
+                    "Check row %(row)s, column %(column)s. Distances are the same both ways, "
+                    "never negative, and 0 on the diagonal.",
+                    row=i + 1,
+                    column=j + 1,
                 )
+                raise Unusable(cause, remedy, (key, i, j), said=said)
         return self
 
 
@@ -136,7 +105,7 @@ class LinkageShape(VectorShape):
     )
 
 
-def draw(stream: Draw, shape: LinkageShape, settings: LinkageSettings) -> LinkageData:
+def draw(stream: method.Draw, shape: LinkageShape, settings: LinkageSettings) -> LinkageData:
     if shape.given == "rows":
         rows = draw_points(stream, shape.columns(settings), shape.rows)
         return LinkageData(features=shape.names, rows=rows, matrix=None)
@@ -154,22 +123,15 @@ def size(data: LinkageData, settings: object = None) -> int:
 def validate(data: LinkageData, settings: LinkageSettings) -> None:
     if not settings.cut and settings.clusters >= size(data):
         cause = f"{settings.clusters} clusters of {size(data)} rows leave nothing to merge"
-        raise Unusable(
-            cause,
-            "lower `clusters` or add rows",
-            ("settings", "clusters"),
-            said=text("Give more rows than clusters."),
-        )
+        said = text("Give more rows than clusters.")
+        raise Unusable(cause, "lower `clusters` or add rows", ("settings", "clusters"), said=said)
     if data.rows:
         validate_metric(data, settings)
     elif (settings.metric, settings.scaling) != ("euclidean", "none"):
         cause = "the distances are given, so there is nothing to measure or scale"
-        raise Unusable(
-            cause,
-            "remove `metric` and `scaling`, or give `rows`",
-            ("settings",),
-            said=text("The distances are given, so choose the Euclidean metric and no scaling."),
-        )
+        remedy = "remove `metric` and `scaling`, or give `rows`"
+        said = text("The distances are given, so choose the Euclidean metric and no scaling.")
+        raise Unusable(cause, remedy, ("settings",), said=said)
 
 
 def question(data: Any, settings: LinkageSettings) -> Iterator[Block]:
@@ -185,13 +147,11 @@ def question(data: Any, settings: LinkageSettings) -> Iterator[Block]:
         "Of equally close pairs, merge the one that holds the lowest row; if several do, the one "
         "whose other cluster holds the lowest."
     )
-    metric = (" ", metric_rule(settings)) if data.rows else ()
-    yield Paragraph((task, *metric, " ", _RULES[settings.linkage], " ", tie))
+    metric = [metric_rule(settings)] if data.rows else []
+    yield paragraph((task, *metric, _RULES[settings.linkage], tie))
 
 
-@step(name="matrix", when=lambda data, settings: bool(data.matrix))
-def _given_matrix(data: LinkageData) -> Matrix:
-    return data.matrix or ()
+_measured = replace(shared.matrix, when=lambda data, settings: bool(data.rows))
 
 
 @step()
@@ -200,24 +160,18 @@ def link(settings: LinkageSettings) -> Link:
 
 
 def _other_linkage(name: str, feedback: Words) -> None:
-    def applies(data: LinkageData, settings: LinkageSettings) -> bool:
-        return settings.linkage != name
-
+    applies = setting("linkage", *LINKS.keys() - {name})
     link.mistake(f"{name}_linkage_used", feedback, when=applies)(lambda: LINKS[name])
 
 
 _other_linkage("single", text("That is single linkage, which takes the closest pair of rows."))
 _other_linkage("complete", text("That is complete linkage, which takes the farthest pair of rows."))
 _other_linkage("average", text("That is average linkage, which takes the mean over all pairs."))
-
-
-@link.mistake(
+link.mistake(
     "mean_of_means",
     "You took the plain mean of two clusters' distances. Weight each by its number of rows.",
-    when=lambda data, settings: settings.linkage == "average",
-)
-def _unweighted() -> Link:
-    return lambda a, b, m, n: divide(a + b, 2)
+    when=setting("linkage", "average"),
+)(lambda: lambda a, b, m, n: divide(a + b, 2))
 
 
 def _merges(less: int) -> Axis:
@@ -254,13 +208,13 @@ def _tied(matrix: Matrix, link: Link) -> bool:
     )
 
 
-def _link_tex(show: Show, linkage: str, stage: Stage, other: int) -> str:
-    a, b = (show(stage.gaps[pair_of(half, other)]) for half in stage.joined)
-    if linkage != "average":
-        return rf"\min({a}, {b})" if linkage == "single" else rf"\max({a}, {b})"
-    m, n = (len(stage.members[half]) for half in stage.joined)
-    terms = (rf"{count} \times {d}" if count > 1 else d for count, d in ((m, a), (n, b)))
-    return rf"\frac{{{' + '.join(terms)}}}{{{m + n}}}"
+def _link_working(show: Show, linkage: str, stage: Stage, other: int) -> Math:
+    (a, b), (m, n) = stage.gaps_to(other), map(len, stage.halves)
+    form = (r"\min" if linkage == "single" else r"\max") + show.vector((a, b))
+    if linkage == "average":
+        terms = (rf"{rows} \times " * (rows > 1) + show(d) for rows, d in ((m, a), (n, b)))
+        form = frac(" + ".join(terms), m + n)
+    return Math(show.equation(form, LINKS[linkage](a, b, m, n)))
 
 
 @merges.explain
@@ -268,7 +222,7 @@ def _explain_merges(
     show: Show, settings: LinkageSettings, matrix: Matrix, link: Link
 ) -> Iterator[Block]:
     for number, stage in enumerate(stages(matrix, link), 1):
-        left, right = (stage.members[half] for half in stage.joined)
+        left, right = stage.halves
         yield say(
             "Merge %(number)s: the smallest distance is $%(height)s$, between $%(left)s$ and "
             "$%(right)s$.",
@@ -277,23 +231,18 @@ def _explain_merges(
             left=set_tex(left),
             right=set_tex(right),
         )
-        rows = []
-        for other in stage.members if len(matrix) <= _MOST_WORKED else ():
-            if other not in stage.joined:
-                a, b = (stage.gaps[pair_of(half, other)] for half in stage.joined)
-                form, value = (
-                    _link_tex(show, settings.linkage, stage, other),
-                    link(a, b, len(left), len(right)),
-                )
-                working = f"{form} {show.equals(form, show(value))} {show(value)}"
-                rows.append((Math(set_tex(stage.members[other])), Math(working)))
+        rows = [
+            (Math(set_tex(own)), _link_working(show, settings.linkage, stage, other))
+            for other, own in stage.members.items()
+            if other not in stage.joined and len(matrix) <= _MOST_WORKED
+        ]
         if rows:
             heading = text("Distance to $%(cluster)s$", cluster=set_tex(left + right))
             yield Table((text("Cluster"), heading), tuple(rows), "ll")
 
 
 @step(
-    NON_NEGATIVE,
+    method.NON_NEGATIVE,
     _merges(0),
     prompt="Give the height of each merge: the distance between the two clusters that it joins.",
 )
@@ -301,18 +250,11 @@ def heights(matrix: Matrix, link: Link, merges: Groups) -> Vector:
     return tuple(stage.gaps[stage.joined] for stage in stages(matrix, link, merges))
 
 
-def _count_at_cut(settings: LinkageSettings, heights: Vector) -> int:
-    """How many clusters are left."""
-    if (cut := settings.cut) is None:
-        return settings.clusters
-    return 1 + len(heights) - next((n for n, h in enumerate(heights) if h > cut), len(heights))
-
-
 @heights.explain
 def _explain_heights(
     show: Show, settings: LinkageSettings, matrix: Matrix, link: Link, heights: Vector
 ) -> Iterator[Block]:
-    halves = [(s.members[s.joined[0]], s.members[s.joined[1]]) for s in stages(matrix, link)]
+    halves = [stage.halves for stage in stages(matrix, link)]
     rows = tuple(
         (str(n), Math(rf"{set_tex(a)} \cup {set_tex(b)}"), Math(show.answer(heights[n - 1])))
         for n, (a, b) in enumerate(halves, 1)
@@ -322,11 +264,11 @@ def _explain_heights(
     yield from dendrogram(halves, heights, float(cut), text("cut"))
 
 
-def _left_after(matrix: Matrix, link: Link, merges: Groups, count: int) -> Groups:
-    for stage in stages(matrix, link, merges):
-        if len(stage.members) == count:
-            return in_order(stage.members.values())
-    return (tuple(range(1, len(matrix) + 1)),)
+@step(when=lambda data, settings: settings.cut is not None)
+def count(settings: Any, heights: Vector) -> int:
+    """How many clusters the cut leaves."""
+    kept = next((n for n, height in enumerate(heights) if height > settings.cut), len(heights))
+    return 1 + len(heights) - kept
 
 
 def _cut_prompt(data: LinkageData, settings: LinkageSettings) -> Inline:
@@ -338,25 +280,20 @@ def _cut_prompt(data: LinkageData, settings: LinkageSettings) -> Inline:
     return cut, " ", text("List the rows of each cluster, with a slash between clusters.")
 
 
-@step(Partition(size), prompt=_cut_prompt, when=lambda data, settings: not settings.cut)
-def clusters(settings: LinkageSettings, matrix: Matrix, link: Link, merges: Groups) -> Groups:
-    return _left_after(matrix, link, merges, settings.clusters)
+@step(Partition(size), prompt=_cut_prompt)
+def clusters(matrix: Matrix, link: Link, merges: Groups, count: int) -> Groups:
+    for stage in stages(matrix, link, merges):
+        if len(stage.members) == count:
+            return in_order(stage.members.values())
+    return (tuple(range(1, len(matrix) + 1)),)
 
 
-@step(Partition(size), name="clusters", prompt=_cut_prompt, when=lambda data, s: bool(s.cut))
-def _clusters_at_height(
-    settings: LinkageSettings, matrix: Matrix, link: Link, merges: Groups, heights: Vector
-) -> Groups:
-    return _left_after(matrix, link, merges, _count_at_cut(settings, heights))
-
-
-_clusters_at_height.ill_posed("idle_cut", "the cut is above or below every merge")(
+clusters.ill_posed("idle_cut", "the cut is above or below every merge")(
     lambda matrix, clusters: len(clusters) in (1, len(matrix))
 )
 
 
 @clusters.explain
-@_clusters_at_height.explain
 def _explain_clusters(matrix: Matrix, clusters: Groups) -> Iterator[Block]:
     yield Paragraph(
         counted(
@@ -368,27 +305,27 @@ def _explain_clusters(matrix: Matrix, clusters: Groups) -> Iterator[Block]:
     )
 
 
-def _linkage_matters(work: Work) -> bool:
+def _linkage_matters(work: method.Work) -> bool:
     single, complete = (work.under(linkage=name)["clusters"] for name in ("single", "complete"))
     return bool(single != complete)
 
 
-KIND = Kind(
+KIND = method.Kind(
     title="Hierarchical clustering",
     settings=LinkageSettings,
     data=LinkageData,
     shape=LinkageShape,
     steps=(
-        *METRIC_STEPS,
-        replace(shared.matrix, when=lambda data, settings: bool(data.rows)),
-        *(_given_matrix, link, merges, heights, clusters, _clusters_at_height),
+        *(*METRIC_STEPS, _measured, _measured.otherwise(lambda data: data.matrix)),
+        *(link, merges, heights, count, count.otherwise(lambda settings: settings.clusters)),
+        clusters,
     ),
     ask=("matrix", "merges", "heights", "clusters"),
     draw=draw,
     question=question,
     validate=validate,
     cases={
-        "linkage_matters": Case(
+        "linkage_matters": method.Case(
             "Single and complete linkage leave different clusters at the cut.", _linkage_matters
         )
     },

@@ -30,11 +30,19 @@ class Stage(NamedTuple):
     closest: Pair
     joined: Pair
 
+    @property
+    def halves(self) -> tuple[Members, Members]:
+        return self.members[self.joined[0]], self.members[self.joined[1]]
+
+    def gaps_to(self, other: int) -> list[Number]:
+        """From each of the two halves."""
+        return [self.gaps[_pair(half, other)] for half in self.joined]
+
     def rows(self, pair: Pair) -> Members:
         return tuple(sorted(self.members[pair[0]] + self.members[pair[1]]))
 
 
-def pair_of(a: int, b: int) -> Pair:
+def _pair(a: int, b: int) -> Pair:
     return (a, b) if a < b else (b, a)
 
 
@@ -55,8 +63,8 @@ def stages(matrix: Matrix, link: Link, dictated: Groups = ()) -> Iterator[Stage]
         del gaps[a, b]
         sizes = len(members[a]), len(members[b])
         for other in members.keys() - {a, b}:
-            kept = pair_of(a, other)
-            gaps[kept] = link(gaps[kept], gaps.pop(pair_of(b, other)), *sizes)
+            kept = _pair(a, other)
+            gaps[kept] = link(gaps[kept], gaps.pop(_pair(b, other)), *sizes)
         members[a] = tuple(sorted(members[a] + members.pop(b)))
         # No linkage puts a cluster nearer than its nearer half, though it may now win a tie.
         nearest = {

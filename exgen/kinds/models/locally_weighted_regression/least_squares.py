@@ -1,29 +1,21 @@
 """Fitting a line or plane by least squares, with or without weights, and writing it out."""
 
 from collections.abc import Iterator, Sequence
+from operator import mul
 
-from exgen.document import (
-    Block,
-    Equation,
-    Figure,
-    Inline,
-    Line,
-    Math,
-    Message,
-    Point,
-    Scale,
-    Table,
-    say,
-    text,
-)
+from exgen.document import Block, Equation, Figure, Line, Math, Message, Point, Scale, say, text
 from exgen.exact import Number, Special, divide
-from exgen.kinds.models.locally_weighted_regression.data import LocalData
-from exgen.method import Axis, Matrix, Show, Vector
+from exgen.method import Axis, Matrix, Show, Vector, frac
 from exgen.toolkit.linear import columns, dot, solve
-from exgen.toolkit.tables import feature_names, row_name
+from exgen.toolkit.pairwise import symmetric
+from exgen.toolkit.tables import Query, TargetData, by_columns, feature_names, row_name
 
 _MOST_LISTED = 20
 _MOST_PLOTTED = 200
+
+
+class LocalData(TargetData):
+    query: Query
 
 
 def _variables(width: int) -> list[str]:
@@ -58,10 +50,12 @@ def line_tex(data: LocalData, settings: object = None) -> str:
 def normal_equations(rows: Matrix, targets: Vector, weights: Vector) -> Matrix:
     """The weighted sums of products: XᵀWX, with XᵀWy as a last column."""
     terms = ((1,) * len(rows), *columns(rows))
-    return tuple(
-        tuple(dot(weights, [x * y for x, y in zip(a, b, strict=True)]) for b in (*terms, targets))
-        for a in terms
-    )
+
+    def weighted(a: Vector, b: Vector) -> Number:
+        return dot(weights, list(map(mul, a, b)))
+
+    square = symmetric(len(terms), lambda i, j: weighted(terms[i], terms[j]))
+    return tuple((*row, weighted(a, targets)) for row, a in zip(square, terms, strict=True))
 
 
 def fit(sums: Matrix) -> Vector:
@@ -77,6 +71,11 @@ def intercept_from_slopes(sums: Matrix, coefficients: Vector) -> Vector:
     """As by hand, where the line is put through the means once its slopes are known."""
     (weight, *moments, target), slopes = sums[0], coefficients[1:]
     return (divide(target - dot(slopes, moments), weight), *fit(sums)[1:])
+
+
+def through_means(data: LocalData, sums: Matrix, coefficients: Vector) -> Number:
+    """The height at the query. The line goes through the means, so its slopes are enough."""
+    return height((intercept_from_slopes(sums, coefficients)[0], *coefficients[1:]), data.query)
 
 
 def leverage(sums: Matrix) -> float:
@@ -114,17 +113,17 @@ def explain_sums(
         yield Equation(rf"X^{{T}} {middle}X {sign} {left}, \quad X^{{T}} {middle}y {sign} {right}")
         return
     used = [(n, w) for n, w in enumerate(weights or (1,) * len(data.rows)) if w]
-    lines: list[tuple[Inline, Sequence[Number]]] = []
-    for index, w in used if len(used) <= _MOST_LISTED else ():
-        (x,), y = data.rows[index], data.targets[index]
-        lines.append((row_name(index + 1), (w, w * x, w * y, w * x * x, w * x * y)))
-    lines.append((text("Sum"), (*sums[0], *sums[1][1:])))
+    listed = used if len(used) <= _MOST_LISTED else []
+    points = ((w, data.rows[n][0], data.targets[n]) for n, w in listed)
+    lines = [(w, w * x, w * y, w * x * x, w * x * y) for w, x, y in points]
     header = ("w", "wx", "wy", "wx^2", "wxy") if weights else ("x", "y", "x^2", "xy")
-    yield Table(
+    values = columns([*lines, (*sums[0], *sums[1][1:])])[-len(header) :]
+    yield by_columns(
         (text("Row"), *map(Math, header)),
-        tuple((name, *(Math(show(v)) for v in values[-len(header) :])) for name, values in lines),
-        "c" + "r" * len(header),
-        frozenset([len(lines) - 1]),
+        (*(row_name(n + 1) for n, _ in listed), text("Sum")),
+        *([Math(show(value)) for value in column] for column in values),
+        align="c" + "r" * len(header),
+        highlight=[len(lines)],
     )
 
 
@@ -146,9 +145,9 @@ def explain_fit(show: Show, sums: Matrix, coefficients: Vector) -> Iterator[Bloc
         yield say("Solving the equations gives $%(b)s$, intercept first.", b=b)
         return
     w, wx, wy, wxx, wxy = map(show.term, (*sums[0], *sums[1][1:]))
-    slope = rf"\frac{{{w} \times {wxy} - {wx} \times {wy}}}{{{w} \times {wxx} - {wx}^2}}"
+    slope = frac(rf"{w} \times {wxy} - {wx} \times {wy}", rf"{w} \times {wxx} - {wx}^2")
     yield Equation("b_1 = " + show.chain(slope, value=coefficients[1]))
-    intercept = rf"\frac{{{wy} - {show.term(coefficients[1])} \times {wx}}}{{{w}}}"
+    intercept = frac(rf"{wy} - {show.term(coefficients[1])} \times {wx}", w)
     yield Equation("b_0 = " + show.chain(intercept, value=coefficients[0]))
 
 

@@ -1,62 +1,43 @@
 """What a support vector machine problem is made of."""
 
-from functools import cached_property
+from contextlib import suppress
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, PlainValidator, WithJsonSchema, model_validator
 
-from exgen.exact import Rational
-from exgen.kinds.models._kernels import KernelSettings
-from exgen.messages import text
-from exgen.method import (
-    MAX_ROWS,
-    Coordinates,
-    Exact,
-    OnlyWith,
-    Positive,
-    Settings,
-    Text,
-    Unusable,
-    to_rational,
-)
+from exgen import method
+from exgen.document import text
+from exgen.kinds.models._kernels import Gaussian, sigma_or_gamma
+from exgen.method import MAX_ROWS, Coordinates, Exact, OnlyWith, Positive, Text, Unusable
+from exgen.toolkit.checks import require_length
 from exgen.toolkit.sampling import TableShape
-from exgen.toolkit.tables import Outcome, TableData, require_length
+from exgen.toolkit.tables import Outcome, TableData
 
 MOST_FEATURES = 12
 SIDES = (1, -1)
+BOTH_CLASSES = text("Give rows of both classes, written as 1 and −1.")
+_NOT_NEGATIVE = text("No number here can be negative.")
 
 
 def _side(written: object) -> int:
     if written in ("+", "-", "−"):
         return 1 if written == "+" else -1
-    try:
-        if (value := to_rational(written)) in SIDES:
+    with suppress(Unusable):
+        if (value := method.to_rational(written)) in SIDES:
             return int(value)
-    except Unusable:
-        pass
-    raise Unusable(
-        f"the label `{str(written)[:40]}` is not 1 or -1",
-        "write the two classes so",
-        said=text("Give rows of both classes, written as 1 and −1."),
-    )
+    cause = f"the label `{str(written)[:40]}` is not 1 or -1"
+    raise Unusable(cause, "write the two classes so", said=BOTH_CLASSES)
+
+
+def signed(label: int) -> str:
+    return "+1" if label > 0 else "−1"
 
 
 Side = Annotated[int, PlainValidator(_side), WithJsonSchema({"enum": [1, -1, "+1"]})]
-
-
 _POLYNOMIAL, _GAUSSIAN = OnlyWith(kernel="polynomial"), OnlyWith(kernel="gaussian")
 
 
-class GaussianSettings(KernelSettings):
-    symbol: str
-    size: Exact
-
-    @property
-    def width(self) -> tuple[str, Rational]:
-        return self.symbol, self.size
-
-
-class SvmSettings(Settings):
+class SvmSettings(method.Settings):
     kernel: Literal["linear", "polynomial", "gaussian"] = Field(
         "linear", description="A linear machine is solved. The others have given multipliers."
     )
@@ -74,28 +55,20 @@ class SvmSettings(Settings):
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
-        owners = {
-            "degree": "polynomial",
-            "constant": "polynomial",
-            "sigma": "gaussian",
-            "gamma": "gaussian",
-        }
-        for key, owner in owners.items() if "kernel" not in self.model_fields_set else ():
-            if getattr(self, key) != type(self).model_fields[key].default:
-                raise Unusable(f"`{key}` needs a kernel", f"add `kernel: {owner}`", (key,))
+        fields = type(self).model_fields if "kernel" not in self.model_fields_set else {}
+        for key, field in fields.items():
+            for owner in (_POLYNOMIAL, _GAUSSIAN):
+                if owner in field.metadata and getattr(self, key) != field.default:
+                    remedy = f"add `kernel: {owner.settings['kernel']}`"
+                    raise Unusable(f"`{key}` needs a kernel", remedy, (key,))
         if self.constant < 0:
-            raise Unusable(
-                "a negative `constant` makes no kernel",
-                "use 0 or more",
-                ("constant",),
-                said=text("No number here can be negative."),
-            )
+            cause = "a negative `constant` makes no kernel"
+            raise Unusable(cause, "use 0 or more", ("constant",), said=_NOT_NEGATIVE)
         return self
 
-    @cached_property
-    def gaussian(self) -> GaussianSettings:
-        symbol = r"\gamma" if self.gamma else r"\sigma"
-        return GaussianSettings.model_construct(symbol=symbol, size=self.gamma or self.sigma)
+    @property
+    def gaussian(self) -> Gaussian:
+        return sigma_or_gamma(self.sigma, self.gamma)
 
     @property
     def span(self) -> int:
@@ -117,13 +90,14 @@ class SvmData(TableData):
     def _has_a_multiplier_each(self) -> Self:
         require_length(self.multipliers, len(self.rows), "multipliers", "row")
         if min(self.multipliers or [0]) < 0:
-            raise Unusable(
-                "a multiplier is negative",
-                "give each α without its row's sign, which is in `labels`",
-                ("multipliers",),
-                said=text("No number here can be negative."),
-            )
+            remedy = "give each α without its row's sign, which is in `labels`"
+            raise Unusable("a multiplier is negative", remedy, ("multipliers",), said=_NOT_NEGATIVE)
         return self
+
+    def with_classes(self) -> Self:
+        """The data as the shared table and plot expect them."""
+        labels, classes = (tuple(map(signed, own)) for own in (self.labels, SIDES))
+        return self.model_copy(update={"labels": labels, "classes": classes})
 
 
 class SvmShape(TableShape):

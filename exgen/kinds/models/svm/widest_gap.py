@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from exgen.document import XY, Line, text
 from exgen.exact import Number, divide, total
+from exgen.kinds.models.svm.data import BOTH_CLASSES
 from exgen.method import Matrix, Unusable, Vector
 from exgen.toolkit.linear import columns, difference, dot, solve
 
@@ -67,6 +68,12 @@ def widest_gap(rows: Matrix, labels: tuple[int, ...]) -> HullGap:
 
 def require_separable(rows: Matrix, labels: tuple[int, ...]) -> None:
     """If the hulls meet, name the rows that make them."""
+    if len(set(labels)) < 2:
+        cause, remedy = (
+            f"every row has the label {labels[0]}",
+            "give rows of both classes, 1 and -1",
+        )
+        raise Unusable(cause, remedy, ("data", "labels"), said=BOTH_CLASSES)
     gap = widest_gap(rows, labels)
     if any(gap.across):
         return
@@ -80,14 +87,9 @@ def require_separable(rows: Matrix, labels: tuple[int, ...]) -> None:
     else:
         fault = f"{one if fewer == 1 else 'a point between ' + one} lies between {other}"
     remedy = "a hard margin needs separable data: move, relabel or remove one of these rows"
-    raise Unusable(
-        f"the classes are not linearly separable: {fault}",
-        remedy,
-        ("data", "rows"),
-        said=text(
-            "No straight boundary separates the two classes. Check the rows and their classes."
-        ),
-    )
+    cause = f"the classes are not linearly separable: {fault}"
+    said = text("No straight boundary separates the two classes. Check the rows and their classes.")
+    raise Unusable(cause, remedy, ("data", "rows"), said=said)
 
 
 def margin_lines(w: Vector, b: Number, points: Matrix) -> tuple[Line, ...]:
