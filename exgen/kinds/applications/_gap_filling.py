@@ -1,29 +1,19 @@
 """What the kinds share that fill one gap of a table from the rows most like its own."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
-from exgen.document import (
-    Block,
-    Figure,
-    Inline,
-    Line,
-    Math,
-    Point,
-    Scale,
-    Strong,
-    Table,
-    Words,
-    text,
-)
+from exgen.document import Block, Figure, Inline, Line, Math, Point, Scale, Strong, Table, text
 from exgen.errors import suggest
 from exgen.exact import UNDEFINED, Number, Rational
-from exgen.method import Axis, Show, Step, Unusable, given
-from exgen.method.answers import Given
+from exgen.messages import Words
+from exgen.method import Axis, Given, Rows, Show, Step, Unusable, Vector, given, step
 from exgen.toolkit.gaps import GappyRow
 from exgen.toolkit.neighbours import Neighbours, is_tied_at, nearest_found
 from exgen.toolkit.tables import BY_ROW, row_name
 
+Ranked = Mapping[int, Number]
+"""By row, the scores of those that can be neighbours, the nearest first."""
 _MOST_PLOTTED = 30
 
 
@@ -49,6 +39,10 @@ class GapToFill(NamedTuple):
         cells = enumerate((row[self.column - 1] for row in self.rows), 1)
         return tuple([n for n, value in cells if value is not None and n != self.row])
 
+    @property
+    def donor_rows(self) -> list[GappyRow]:
+        return [self.rows[row - 1] for row in self.donors]
+
     def values(self, rows: Sequence[int]) -> list[Rational]:
         """Theirs in the gap's column."""
         found = [self.rows[row - 1][self.column - 1] for row in rows if row != self.row]
@@ -64,12 +58,10 @@ def place(written: str, names: Sequence[str] | None, count: int, key: str) -> in
         return folded.index(written.casefold()) + 1
     if (digits := written.lstrip("Pp")).isdecimal() and 1 <= int(digits) <= count:
         return int(digits)
-    raise Unusable(
-        f"`{key}` is `{written}`, which is not one {key} of the table",
-        suggest(written, names or (), f"give its name, or its number from 1 to {count}"),
-        (key,),
-        said=text("Give a number from %(low)s to %(high)s.", low=1, high=count),
-    )
+    cause = f"`{key}` is `{written}`, which is not one {key} of the table"
+    remedy = suggest(written, names or (), f"give its name, or its number from 1 to {count}")
+    said = text("Give a number from %(low)s to %(high)s.", low=1, high=count)
+    raise Unusable(cause, remedy, (key,), said=said)
 
 
 def with_gap_named(data: Any, table: str, keys: Mapping[str, str]) -> Any:
@@ -94,27 +86,22 @@ def with_gap_named(data: Any, table: str, keys: Mapping[str, str]) -> Any:
     return data | {key: named(index, data.get(names)) for (key, names), index in pairs}
 
 
-def require_named(data: Any, keys: Sequence[str]) -> None:
-    if any(getattr(data, key) is None for key in keys):
-        raise Unusable(
-            "it is not clear which gap to fill",
-            f"write `?` in that cell alone, or give `{keys[0]}` and `{keys[1]}`",
-            said=text("Say in which row and column the gap to fill is."),
-        )
+def require_named(data: Any, row: str, column: str) -> None:
+    if None in (getattr(data, row), getattr(data, column)):
+        remedy = f"write `?` in that cell alone, or give `{row}` and `{column}`"
+        said = text("Say in which row and column the gap to fill is.")
+        raise Unusable("it is not clear which gap to fill", remedy, said=said)
 
 
 def require_donors(usable: int, k: int) -> None:
     if usable < k:
-        raise Unusable(
-            f"k is {k} but only {usable} of the rows can be compared and have the value wanted",
-            "lower `k` or add rows",
-            ("settings", "k"),
-            said=text(
-                "k is %(k)s, but the number of rows that can be neighbours is %(rows)s.",
-                k=k,
-                rows=usable,
-            ),
+        cause = f"k is {k} but only {usable} of the rows can be compared and have the value wanted"
+        said = text(
+            "k is %(k)s, but the number of rows that can be neighbours is %(rows)s.",
+            k=k,
+            rows=usable,
         )
+        raise Unusable(cause, "lower `k` or add rows", ("settings", "k"), said=said)
 
 
 def gap_table(gap: GapToFill, headings: Sequence[Inline]) -> Table:
@@ -138,42 +125,45 @@ def by_donor(gap: Given[GapToFill]) -> Axis:
     return Axis(labels, numbers=lambda data, settings: gap(data, settings).donors)
 
 
-def ranked_by(gap: GapToFill, scores: Sequence[Any], sign: int) -> dict[int, Number]:
-    """By row, the donors' scores that are defined: the least first, or with -1 the greatest."""
+def ranked_by(gap: GapToFill, scores: Sequence[Any], sign: int) -> Ranked:
+    """The least first, or with -1 the greatest."""
     pairs = [pair for pair in zip(gap.donors, scores, strict=True) if pair[1] is not UNDEFINED]
     return dict(sorted(pairs, key=lambda pair: sign * pair[1]))
 
 
-class _HasK(Protocol):
-    @property
-    def k(self) -> int: ...
+def scores_of(ranked: Ranked, neighbours: Neighbours) -> Vector:
+    if not ranked.keys() >= set(neighbours):
+        raise ArithmeticError("one of the rows has no score")
+    return tuple([ranked[row] for row in neighbours])
 
 
-def first_k(settings: _HasK, ranked: Mapping[int, Number]) -> Neighbours:
-    return tuple(ranked)[: settings.k]
+def neighbours_step(
+    gap: Given[GapToFill], prompt: Given[Inline], hint: Inline, heading: Inline, wrong_end: Words
+) -> Step:
+    """The first k of the step `ranked`. `wrong_end` is the feedback for taking the last k."""
+    rows = Rows(lambda data, settings: len(gap(data, settings).rows))
 
+    @step(rows, title="Nearest neighbours", prompt=prompt, hint=hint)
+    def neighbours(settings: Any, ranked: Ranked) -> Neighbours:
+        return tuple(ranked)[: settings.k]
 
-def _is_tied(settings: _HasK, ranked: Mapping[int, Number]) -> bool:
-    return is_tied_at(settings.k, list(ranked.values()))
+    @neighbours.ill_posed("distance_tie", "a tie for the k-th place")
+    def is_tied(settings: Any, ranked: Ranked) -> bool:
+        return is_tied_at(settings.k, list(ranked.values()))
 
-
-def complete_neighbours(neighbours: Step, heading: Inline, wrong_end: Words) -> None:
-    """Give a step that is `first_k` its checks, mistakes and working. `wrong_end` is the
-    feedback for taking rows from the other end of the ranking."""
-    neighbours.ill_posed("distance_tie", "a tie for the k-th place")(_is_tied)
     neighbours.mistake("farthest_rows", wrong_end)(
         lambda settings, ranked: tuple(ranked)[-settings.k :]
     )
-    neighbours.mistake("wrong_k", text("You took one neighbour too many. Check k."))(
+    neighbours.mistake("wrong_k", "You took one neighbour too many. Check k.")(
         lambda settings, ranked: tuple(ranked)[: settings.k + 1]
     )
     neighbours.mistake(
-        "wrong_k", text("You took one neighbour too few. Check k."), when=lambda data, s: s.k > 1
+        "wrong_k", "You took one neighbour too few. Check k.", when=lambda data, s: s.k > 1
     )(lambda settings, ranked: tuple(ranked)[: settings.k - 1])
 
     @neighbours.explain
     def _explain(
-        show: Show, settings: _HasK, ranked: Mapping[int, Number], neighbours: Neighbours
+        show: Show, settings: Any, ranked: Ranked, neighbours: Neighbours
     ) -> Iterator[Block]:
         listed = enumerate(list(ranked.items())[: settings.k + 3], 1)
         yield Table(
@@ -181,21 +171,13 @@ def complete_neighbours(neighbours: Step, heading: Inline, wrong_end: Words) -> 
             tuple((str(rank), row_name(row), Math(show(score))) for rank, (row, score) in listed),
             highlight=frozenset(range(settings.k)),
         )
-        yield nearest_found(neighbours, _is_tied(settings, ranked))
+        yield nearest_found(neighbours, is_tied(settings, ranked))
 
-
-def are_level(gap: GapToFill, neighbours: Neighbours) -> bool:
-    """Then no working is needed to average their values."""
-    return len(neighbours) > 1 == len(set(gap.values(neighbours)))
+    return neighbours
 
 
 def plot(
-    gap: GapToFill,
-    ranked: Mapping[int, Number],
-    neighbours: Neighbours,
-    result: Number,
-    x: Words,
-    y: Words,
+    gap: GapToFill, ranked: Ranked, neighbours: Neighbours, result: Number, x: Words, y: Words
 ) -> Iterator[Figure]:
     """Each row's value against its score, and the result as a line."""
     rows = list(ranked)[:_MOST_PLOTTED]

@@ -1,44 +1,33 @@
 """Fill a gap in a table with the mean of the nearest rows' values."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from exgen.document import Block, Equation, Math, Paragraph, Table, counted, say, text
+from exgen import method
+from exgen.document import Block, Equation, Paragraph, counted, say, text
 from exgen.document.blocks import paragraph
 from exgen.exact import UNDEFINED, Number, Special, divide, sqrt, total
 from exgen.kinds.applications import _gap_filling as filling
-from exgen.kinds.applications._gap_filling import GapToFill
-from exgen.method import (
-    NON_NEGATIVE,
-    NUMBER,
-    Data,
-    Draw,
-    Kind,
-    Rows,
-    Settings,
-    Show,
-    TableFields,
-    Text,
-    Unusable,
-    Vector,
-    step,
-)
+from exgen.kinds.applications._gap_filling import GapToFill, Ranked
+from exgen.method import NON_NEGATIVE, NUMBER, Draw, Show, Text, Vector, frac, setting, step
+from exgen.toolkit.averaging import averaging_rule
 from exgen.toolkit.bounds import among
+from exgen.toolkit.checks import require_length
 from exgen.toolkit.gaps import GappyPoints, GappyRow, in_common
 from exgen.toolkit.linear import dot, mean
-from exgen.toolkit.metrics import MetricSettings, metric_name
+from exgen.toolkit.metrics import metric_name
 from exgen.toolkit.metrics.definitions import gaps, power_sum
 from exgen.toolkit.metrics.steps import k_rule
-from exgen.toolkit.neighbours import LOWER_ROW_IS_NEARER, MATCHES_DECIDE, Neighbours
+from exgen.toolkit.neighbours import LOWER_ROW_IS_NEARER, MATCHES_DECIDE, Neighbours, WeightSettings
 from exgen.toolkit.sampling import MAX_DRAWN_ROWS, VectorShape
-from exgen.toolkit.tables import Features, require_length, row_count, row_name, symbols
+from exgen.toolkit.tables import Features, by_row, row_name, symbols
 
 _GAP = {"row": "names", "feature": "features"}
 
 
-class ImputationSettings(Settings):
+class ImputationSettings(method.Settings):
     k: int = Field(2, ge=1, description="How many neighbours.")
     metric: Literal["euclidean", "manhattan"] = Field(
         "euclidean", description="Measured over the features that both rows have."
@@ -56,7 +45,7 @@ class ImputationSettings(Settings):
         return 2 if self.metric == "euclidean" else 1
 
 
-class ImputationData(Data):
+class ImputationData(method.Data):
     features: Features = None
     rows: GappyPoints = Field(description='The table. A gap is `null`, `"?"`, `"-"` or `NA`.')
     row: Text | None = Field(None, description="The row of the gap to fill, if there are several.")
@@ -70,7 +59,7 @@ class ImputationData(Data):
     @model_validator(mode="after")
     def _fits(self) -> Self:
         require_length(self.features, len(self.rows[0]), "features", "column of `rows`")
-        filling.require_named(self, list(_GAP))
+        filling.require_named(self, *_GAP)
         assert self.gap
         return self
 
@@ -90,15 +79,15 @@ class ImputationShape(VectorShape):
     @model_validator(mode="after")
     def _has_room(self) -> Self:
         if len(self.columns(width=4)) < 2:
-            raise Unusable("there are too few features to leave gaps in", "add one", ("features",))
+            cause = "there are too few features to leave gaps in"
+            raise method.Unusable(cause, "add one", ("features",))
         return self
 
 
 def draw(stream: Draw, shape: ImputationShape, settings: ImputationSettings) -> ImputationData:
     """The features vary together, or no row could tell of another. The gap is in the last row."""
     features = shape.columns(width=4)
-    signs = [stream.choice({"up": (1,), "down": (-1,), "any": (1, -1)}[f.trend]) for f in features]
-    pairs = list(zip(features, signs, strict=True))
+    pairs = [(f, stream.choice(f.signs)) for f in features]
     rows: list[list[Any]] = [
         [f.at(stream.normal(0.5 + sign * size, 0.15)) for f, sign in pairs]
         for size in (0.8 * stream.uniform() - 0.4 for _ in range(shape.rows))
@@ -113,35 +102,26 @@ def draw(stream: Draw, shape: ImputationShape, settings: ImputationSettings) -> 
 
 def validate(data: ImputationData, settings: ImputationSettings) -> None:
     own = data.gap.own
-    usable = [row for row in data.gap.donors if in_common(own, data.rows[row - 1])[0]]
+    usable = [row for row in data.gap.donor_rows if in_common(own, row)[0]]
     filling.require_donors(len(usable), settings.k)
 
 
 def question(data: ImputationData, settings: ImputationSettings) -> Iterator[Block]:
     gap, headings = data.gap, data.features or symbols("x", len(data.rows[0]))
     yield filling.gap_table(gap, headings)
-    metric = metric_name(MetricSettings.model_construct(metric=settings.metric))
-    rules = [
-        k_rule(settings.k, metric),
-        text("Compare two rows on only the features that both have."),
-    ]
+    shared = WeightSettings.model_construct(metric=settings.metric, weights=settings.weights)
+    shared_only = text("Compare two rows on only the features that both have.")
+    scaling_up = text(
+        "If those are $c$ of the $m = %(m)s$ features, multiply the sum in the distance "
+        "by $m / c$.",
+        m=len(headings),
+    )
+    rules = [k_rule(settings.k, metric_name(shared)), shared_only]
     if settings.gaps == "scaled_up":
-        rules.append(
-            text(
-                "If those are $c$ of the $m = %(m)s$ features, multiply the sum in the distance "
-                "by $m / c$.",
-                m=len(headings),
-            )
-        )
+        rules.append(scaling_up)
     if len(gap.donors) < len(data.rows) - 1:
         rules.append(text("A row that also lacks the value wanted is no neighbour."))
-    rules.append(LOWER_ROW_IS_NEARER)
-    if settings.weights == "uniform":
-        rules.append(text("Predict the mean of the neighbours' values."))
-    else:
-        weighted = text("Predict the mean of the neighbours' values, weighted by $%(w)s$.", w="1/d")
-        rules += weighted, MATCHES_DECIDE
-    yield paragraph(rules)
+    yield paragraph((*rules, LOWER_ROW_IS_NEARER, averaging_rule(shared)))
 
 
 def _sum(a: GappyRow, b: GappyRow, p: int, scaled_up: bool) -> Number | Special:
@@ -152,7 +132,7 @@ def _sum(a: GappyRow, b: GappyRow, p: int, scaled_up: bool) -> Number | Special:
 
 def _measured(gap: GapToFill, settings: ImputationSettings, rooted: bool = True) -> tuple[Any, ...]:
     own, p, scaled_up = gap.own, settings.p, settings.gaps == "scaled_up"
-    sums = [_sum(own, gap.rows[row - 1], p, scaled_up) for row in gap.donors]
+    sums = [_sum(own, row, p, scaled_up) for row in gap.donor_rows]
     return tuple([x if isinstance(x, Special) or p == 1 or not rooted else sqrt(x) for x in sums])
 
 
@@ -183,61 +163,46 @@ distances.ill_posed("exact_match", "a row is at distance 0")(lambda distances: 0
 
 @distances.mistake("gap_as_zero", "You took a gap as 0. Leave that feature out for both rows.")
 def _zeros(data: ImputationData, settings: ImputationSettings) -> Vector:
-    own, *others = (
-        [x or 0 for x in row]
-        for row in (data.gap.own, *(data.rows[n - 1] for n in data.gap.donors))
-    )
+    own, *others = ([x or 0 for x in row] for row in (data.gap.own, *data.gap.donor_rows))
     sums = [power_sum(gaps(own, row), settings.p) for row in others]
     return tuple(map(sqrt, sums) if settings.p == 2 else sums)
 
 
-@distances.mistake(
+distances.mistake(
     "not_scaled_up",
     "You did not scale up for the features left out. Multiply the sum by m/c.",
-    when=lambda data, settings: settings.gaps == "scaled_up",
-)
-def _unscaled(data: ImputationData, settings: ImputationSettings) -> Vector:
-    return _measured(data.gap, settings.model_copy(update={"gaps": "left_out"}))
-
-
-@distances.mistake(
-    "no_square_root",
-    "You left out the square root.",
-    when=lambda data, settings: settings.p == 2,
-    isolated=True,
-)
-def _unrooted(data: ImputationData, settings: ImputationSettings) -> Vector:
-    return _measured(data.gap, settings, rooted=False)
+    when=setting("gaps", "scaled_up"),
+)(lambda data, settings: _measured(data.gap, settings.model_copy(update={"gaps": "left_out"})))
+distances.mistake(
+    "no_square_root", "You left out the square root.", when=setting("p", 2), isolated=True
+)(lambda data, settings: _measured(data.gap, settings, rooted=False))
 
 
 @distances.explain
 def _explain_distances(
     show: Show, data: ImputationData, settings: ImputationSettings, distances: Vector
 ) -> Iterator[Block]:
-    own, lines = data.gap.own, []
-    for row, distance in zip(data.gap.donors, distances, strict=True):
-        a, b = in_common(own, data.rows[row - 1])
-        each = (
-            _TERM[settings.p] % f"{show(x)} - {show.term(y)}" for x, y in zip(a, b, strict=True)
-        )
-        terms, factor = show.sum(each), rf"\frac{{{len(own)}}}{{{len(a)}}}"
+    own, cells = data.gap.own, []
+    for row, distance in zip(data.gap.donor_rows, distances, strict=True):
+        a, b = in_common(own, row)
+        differences = (f"{show(x)} - {show.term(y)}" for x, y in zip(a, b, strict=True))
+        terms = show.sum(_TERM[settings.p] % difference for difference in differences)
+        factor = frac(len(own), len(a))
         forms = (
             _form(settings, factor, terms if settings.gaps == "left_out" else f"[{terms}]"),
             _form(settings, factor + r" \times", show(power_sum(gaps(a, b), settings.p))),
         )
-        lines.append((row_name(row), Math(show.chain(*forms if a else (), value=distance))))
-    yield Table((text("Row"), text("Distance")), tuple(lines), "cl")
+        cells.append(show.cell(*forms if a else (), value=distance))
+    yield by_row([text("Distance")], cells, rows=data.gap.donors)
 
 
 @step()
-def ranked(data: ImputationData, distances: Vector) -> Mapping[int, Number]:
+def ranked(data: ImputationData, distances: Vector) -> Ranked:
     return filling.ranked_by(data.gap, distances, 1)
 
 
-neighbours = step(
-    Rows(row_count),
-    name="neighbours",
-    title="Nearest neighbours",
+neighbours = filling.neighbours_step(
+    lambda data, settings: data.gap,
     prompt=lambda data, settings: counted(
         "Which row is nearest to %(row)s?",
         "List the %(count)s rows nearest to %(row)s.",
@@ -245,62 +210,46 @@ neighbours = step(
         row=row_name(data.gap.row),
     ),
     hint=text("Sort the rows by their distance, smallest first, and take the first $k$."),
-)(filling.first_k)
-filling.complete_neighbours(
-    neighbours,
-    text("Distance"),
-    text("You took the farthest rows. The nearest have the smallest distances."),
+    heading=text("Distance"),
+    wrong_end=text("You took the farthest rows. The nearest have the smallest distances."),
 )
 
 
-def _is_weighted(data: ImputationData, settings: ImputationSettings) -> bool:
-    return settings.weights != "uniform"
-
-
-def _weights(ranked: Mapping[int, Number], neighbours: Neighbours) -> Vector:
-    if not ranked.keys() >= set(neighbours):
-        raise ArithmeticError("one of the rows has no distance")
-    near = [ranked[row] for row in neighbours]
+@step(when=setting("weights", "inverse"))
+def weights(ranked: Ranked, neighbours: Neighbours) -> Vector:
+    near = filling.scores_of(ranked, neighbours)
     return tuple(int(d == 0) if 0 in near else divide(1, d) for d in near)
+
+
+_equal_weights = weights.otherwise(lambda neighbours: (1,) * len(neighbours))
+_MEANS = {
+    "uniform": r"\hat{x} = \frac{1}{k} \sum_{i=1}^{k} x_i",
+    "inverse": r"\hat{x} = \frac{\sum_i x_i / d_i}{\sum_i 1 / d_i}",
+}
 
 
 @step(
     NUMBER,
     title="Value for the gap",
     prompt="Find the value for the gap marked “?”.",
-    formula=r"\hat{x} = \frac{1}{k} \sum_{i=1}^{k} x_i",
-    when=lambda data, settings: not _is_weighted(data, settings),
+    formula=lambda data, settings: _MEANS[settings.weights],
 )
-def value(data: ImputationData, neighbours: Neighbours) -> Number:
-    return mean(data.gap.values(neighbours))
-
-
-@step(
-    NUMBER,
-    name="value",
-    title=value.title,
-    prompt=value.prompt,
-    formula=r"\hat{x} = \frac{\sum_i x_i / d_i}{\sum_i 1 / d_i}",
-    when=_is_weighted,
-)
-def _weighted(data: ImputationData, ranked: Mapping[int, Number], neighbours: Neighbours) -> Number:
-    weights = _weights(ranked, neighbours)
+def value(data: ImputationData, neighbours: Neighbours, weights: Vector) -> Number:
     return divide(dot(weights, data.gap.values(neighbours)), total(weights))
 
 
 @value.explain
-@_weighted.explain
 def _explain_value(
     show: Show,
     data: ImputationData,
     settings: ImputationSettings,
-    ranked: Mapping[int, Number],
+    ranked: Ranked,
     neighbours: Neighbours,
     value: Number,
 ) -> Iterator[Block]:
     gap, matches = data.gap, [row for row in neighbours if ranked[row] == 0]
     yield say("Take the neighbours' values from the column of the gap.")
-    if not _is_weighted(data, settings):
+    if settings.weights == "uniform":
         working = show.mean(gap.values(neighbours))
     elif matches:
         yield Paragraph(MATCHES_DECIDE)
@@ -308,41 +257,41 @@ def _explain_value(
     else:
         pairs = list(zip(gap.values(neighbours), (ranked[row] for row in neighbours), strict=True))
         top = show.sum(f"{show.term(x)} / {show(d)}" for x, d in pairs)
-        working = rf"\frac{{{top}}}{{{show.sum(f'1 / {show(d)}' for _, d in pairs)}}}"
+        working = frac(top, show.sum(f"1 / {show(d)}" for _, d in pairs))
     yield Equation(show.chain(r"\hat{x}", working, value=value))
     heading = data.features[gap.column - 1] if data.features else text("Value")
     yield from filling.plot(gap, ranked, neighbours, value, text("Distance"), heading)
 
 
 value.mistake(
-    "sum_for_mean", "You added the values but did not divide.", when=lambda data, s: s.k > 1
+    "sum_for_mean",
+    "You added the values but did not divide.",
+    when=lambda data, settings: settings.k > 1 and settings.weights == "uniform",
 )(lambda data, neighbours: total(data.gap.values(neighbours)))
-_weighted.mistake(
+value.mistake(
     "wrong_weighting",
     "You gave the neighbours equal weight. Weight them by distance.",
-    when=lambda data, settings: settings.k > 1,
-)(value.recipe.function)
-for _step in (value, _weighted):
-    _step.ill_posed("equal_values", "the neighbours all have one value")(
-        lambda data, neighbours: filling.are_level(data.gap, neighbours)
-    )
-    _step.requires(lambda data, value: among(value, data.gap.values(data.gap.donors)))
-    _step.mistake(
-        "column_mean", "That is the mean of the whole column. Take only the neighbours' values."
-    )(lambda data: mean(data.gap.values(data.gap.donors)))
+    when=lambda data, settings: settings.k > 1 and settings.weights == "inverse",
+)(lambda data, neighbours: mean(data.gap.values(neighbours)))
+value.mistake(
+    "column_mean", "That is the mean of the whole column. Take only the neighbours' values."
+)(lambda data: mean(data.gap.values(data.gap.donors)))
+value.ill_posed("equal_values", "the neighbours all have one value")(
+    lambda data, neighbours: len(neighbours) > 1 == len(set(data.gap.values(neighbours)))
+)
+value.requires(lambda data, value: among(value, data.gap.values(data.gap.donors)))
 
-
-KIND = Kind(
+KIND = method.Kind(
     title="Filling a gap from the nearest rows",
     settings=ImputationSettings,
     data=ImputationData,
     shape=ImputationShape,
-    steps=(distances, ranked, neighbours, value, _weighted),
+    steps=(distances, ranked, neighbours, weights, _equal_weights, value),
     ask=("distances", "neighbours", "value"),
     draw=draw,
     question=question,
     validate=validate,
-    table=TableFields(
+    table=method.TableFields(
         rows="rows", features="features", size="rows", gaps=True, needs_headings=True
     ),
 )

@@ -2,19 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from exgen.document import (
-    Block,
-    Equation,
-    Inline,
-    Math,
-    Paragraph,
-    Strong,
-    Table,
-    counted,
-    say,
-    series,
-    text,
-)
+from exgen.document import Block, Equation, Math, Strong, Table, counted, say, series, text
+from exgen.document.blocks import paragraph
 from exgen.exact import NONE, TIE, Number, Special, divide
 from exgen.kinds.applications.decision_boundary import figures
 from exgen.kinds.applications.decision_boundary.data import (
@@ -25,21 +14,13 @@ from exgen.kinds.applications.decision_boundary.data import (
 )
 from exgen.kinds.applications.decision_boundary.regions import commonest
 from exgen.method import NUMBER, Axis, Kind, Label, Matrix, Rows, Show, Vector, given, point, step
+from exgen.toolkit import tables
 from exgen.toolkit.bounds import among_rows
 from exgen.toolkit.linear import columns, difference, mean
 from exgen.toolkit.metrics import MetricSettings, metric_name, squared
 from exgen.toolkit.metrics.steps import k_rule
 from exgen.toolkit.neighbours import LOWER_ROW_IS_NEARER, Neighbours, ranking, validate_k
-from exgen.toolkit.tables import (
-    BY_FEATURE,
-    classes_of,
-    data_table,
-    numbers,
-    row_count,
-    row_list,
-    row_name,
-    symbols,
-)
+from exgen.toolkit.tables import BY_FEATURE, classes_of, row_count, row_list, row_name, symbols
 
 BY_PROBE = Axis(lambda data, settings: symbols("Q", len(data.probes)))
 _MOST_LISTED = 12
@@ -50,24 +31,21 @@ def _can_tie(data: BoundaryData, settings: BoundarySettings) -> bool:
 
 
 def question(data: BoundaryData, settings: BoundarySettings) -> Iterator[Block]:
-    table, probes = data_table(data), data.probes or ()
+    table, probes = tables.data_table(data), data.probes or ()
     rows = list(table.rows)
     for name, probe in zip(symbols("Q", len(probes)), probes, strict=True):
-        rows.append((name, *numbers(probe), "?"))
+        rows.append((name, *tables.numbers(probe), "?"))
     yield Table(table.header, tuple(rows), highlight=frozenset(range(len(table.rows), len(rows))))
     yield from figures.plot(data)
-    metric = metric_name(MetricSettings.model_construct())
-    rules: list[Inline] = [k_rule(settings.k, metric)]
+    rules = [k_rule(settings.k, metric_name(MetricSettings.model_construct()))]
     if probes:
-        rules += " ", LOWER_ROW_IS_NEARER
+        rules.append(LOWER_ROW_IS_NEARER)
     if probes and _can_tie(data, settings):
-        rules += " ", text("If the vote is tied, answer “tie”.")
+        rules.append(text("If the vote is tied, answer “tie”."))
     if data.features:
-        axes = text(
-            "Write $x_1$ for %(x)s and $x_2$ for %(y)s.", x=data.features[0], y=data.features[1]
-        )
-        rules += " ", axes
-    yield Paragraph(tuple(rules))
+        x, y = data.features
+        rules.append(text("Write $x_1$ for %(x)s and $x_2$ for %(y)s.", x=x, y=y))
+    yield paragraph(rules)
 
 
 @step(
@@ -132,11 +110,7 @@ def bisector(data: BoundaryData, midpoint: Vector) -> Vector:
     return _through(midpoint, _slope(data))
 
 
-@bisector.route
-def _from_the_slope(data: BoundaryData, midpoint: Vector, bisector: Vector) -> Vector:
-    return _through(midpoint, bisector[1])[0], _slope(data)
-
-
+bisector.route(lambda data, midpoint, bisector: (_through(midpoint, bisector[1])[0], _slope(data)))
 bisector.mistake(
     "line_through_rows", "That is the line through the two rows. The bisector is square to it."
 )(lambda data, midpoint: _through(midpoint, divide(-1, _slope(data))))

@@ -1,6 +1,6 @@
 """Labelled points in the plane, two of them to bisect, and probes to classify."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
 from typing import Annotated, Self
@@ -10,11 +10,12 @@ from pydantic import Field, model_validator
 from exgen.document import text
 from exgen.exact import divide, places_of
 from exgen.method import Draw, Matrix, Points, Settings, Unusable, Vector
+from exgen.toolkit.checks import require_length
 from exgen.toolkit.linear import difference, dot
 from exgen.toolkit.metrics import squared
 from exgen.toolkit.neighbours import ranking
 from exgen.toolkit.sampling import MAX_DRAWN_ROWS, ClassShape, Drawn, draw_classes, draw_point
-from exgen.toolkit.tables import LabelledData, require_length
+from exgen.toolkit.tables import LabelledData
 
 MOST_PROBES = 26
 _MOST_SEARCHED = 200
@@ -23,6 +24,13 @@ _TRIES = 30
 
 class BoundarySettings(Settings):
     k: int = Field(1, ge=1, description="How many neighbours.")
+
+
+def _rivals(rows: Matrix, labels: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """The pairs of rows that differ in class and in place."""
+    for (i, a), (j, b) in combinations(enumerate(rows), 2):
+        if labels[i] != labels[j] and a != b:
+            yield i + 1, j + 1
 
 
 class BoundaryData(LabelledData):
@@ -38,32 +46,23 @@ class BoundaryData(LabelledData):
         require_length(self.rows[0], 2, "rows", "axis of the plane in every row")
         require_length(self.probes and self.probes[0], 2, "probes", "axis of the plane in each")
         if self.pair and not all(1 <= row <= len(self.rows) for row in self.pair):
-            raise Unusable(
-                "`pair` names a row that there is not",
-                f"give two numbers from 1 to {len(self.rows)}",
-                ("pair",),
-                said=text("Give a number from %(low)s to %(high)s.", low=1, high=len(self.rows)),
-            )
+            remedy = f"give two numbers from 1 to {len(self.rows)}"
+            said = text("Give a number from %(low)s to %(high)s.", low=1, high=len(self.rows))
+            raise Unusable("`pair` names a row that there is not", remedy, ("pair",), said=said)
         if not self.pair and len(self.rows) > _MOST_SEARCHED:
             raise Unusable(f"there are over {_MOST_SEARCHED} rows and no `pair`", "name two rows")
         if not (self.bisected and any(difference(*self.ends))):
-            raise Unusable(
-                "there are no two rows to bisect",
-                "give rows of different classes in different places, or check `pair`",
-                said=text("Give two rows of different classes in different places."),
-            )
+            remedy = "give rows of different classes in different places, or check `pair`"
+            said = text("Give two rows of different classes in different places.")
+            raise Unusable("there are no two rows to bisect", remedy, said=said)
         return self
-
-    def rivals(self) -> Iterator[tuple[int, int]]:
-        """The pairs of rows that differ in class and in place."""
-        for (i, a), (j, b) in combinations(enumerate(self.rows), 2):
-            if self.labels[i] != self.labels[j] and a != b:
-                yield i + 1, j + 1
 
     @cached_property
     def bisected(self) -> tuple[int, ...]:
         return self.pair or min(
-            self.rivals(), key=lambda pair: squared(*(self.rows[n - 1] for n in pair)), default=()
+            _rivals(self.rows, self.labels),
+            key=lambda pair: squared(*(self.rows[n - 1] for n in pair)),
+            default=(),
         )
 
     @property
@@ -82,8 +81,9 @@ class BoundaryShape(ClassShape):
         return self
 
 
-def _is_pleasant_border(rows: Matrix, a: Vector, b: Vector) -> bool:
+def _is_pleasant_border(rows: Matrix, pair: tuple[int, int]) -> bool:
     """Their bisector has a short slope, and at their midpoint no other row is nearer."""
+    a, b = (rows[row - 1] for row in pair)
     across, up = difference(b, a)
     slope = divide(across, up) if up else 0
     if slope in (0, 1, -1) or places_of(slope) not in (0, 1):
@@ -94,11 +94,7 @@ def _is_pleasant_border(rows: Matrix, a: Vector, b: Vector) -> bool:
 def draw(stream: Draw, shape: BoundaryShape, settings: BoundarySettings) -> BoundaryData:
     fields = draw_classes(stream, shape, settings, query=False)
     rows, labels, k = fields["rows"], fields["labels"], settings.k
-    pairs = [
-        (i + 1, j + 1)
-        for i, j in combinations(range(len(rows)), 2)
-        if labels[i] != labels[j] and _is_pleasant_border(rows, rows[i], rows[j])
-    ]
+    pairs = [pair for pair in _rivals(rows, labels) if _is_pleasant_border(rows, pair)]
     if not pairs:
         raise Unusable("no two rows have a pleasant bisector", "give the features the same step")
     probes: list[Drawn] = []

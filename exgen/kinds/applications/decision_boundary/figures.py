@@ -57,9 +57,8 @@ def regions(data: BoundaryData, k: int) -> Iterator[Block]:
             order = [label for label in (*classes_of(data), None) if label in present]
             for corners, label, borders in found:
                 shade = _DARKEST * order.index(label) / max(len(order) - 1, 2)
-                marks += [Line(corners, closed=True, fit=False, shade=shade)] * bool(
-                    shade and corners
-                )
+                if shade and corners:
+                    marks.append(Line(corners, closed=True, fit=False, shade=shade))
                 marks += (Line(edge, name=text("Boundary"), fit=False) for edge in borders)
             names: list[Inline] = [label or text("tie") for label in order]
             yield say(

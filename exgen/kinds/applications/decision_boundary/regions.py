@@ -37,12 +37,8 @@ def _edges(corners: Sequence[XY]) -> Iterator[tuple[XY, XY]]:
 
 def _nearer(corners: Sequence[XY], near: XY, far: XY) -> Sequence[XY]:
     """The part of a convex polygon that is no farther from one point than from another."""
-    dx, dy, mx, my = (
-        far[0] - near[0],
-        far[1] - near[1],
-        (far[0] + near[0]) / 2,
-        (far[1] + near[1]) / 2,
-    )
+    dx, dy = far[0] - near[0], far[1] - near[1]
+    mx, my = (far[0] + near[0]) / 2, (far[1] + near[1]) / 2
     beyond = {(x, y): (x - mx) * dx + (y - my) * dy for x, y in corners}
     if max(beyond.values(), default=0) <= 0:
         return corners

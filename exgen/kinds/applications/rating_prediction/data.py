@@ -8,10 +8,10 @@ from pydantic import Field, field_validator, model_validator
 from exgen.kinds.applications import _gap_filling as filling
 from exgen.kinds.applications._gap_filling import GapToFill
 from exgen.method import MAX_ROWS, Data, Draw, OnlyWith, Settings, Shape, Text, Unusable
+from exgen.toolkit.checks import require_length
 from exgen.toolkit.gaps import GappyPoints, GappyRow, in_common, known
 from exgen.toolkit.linear import mean
 from exgen.toolkit.sampling import Feature
-from exgen.toolkit.tables import require_length
 
 _GAP = {"user": "names", "item": "items"}
 _TRIES = 40
@@ -53,7 +53,7 @@ class RatingData(Data):
     def _fits(self) -> Self:
         require_length(self.names, len(self.ratings), "names", "row of `ratings`")
         require_length(self.items, len(self.ratings[0]), "items", "column of `ratings`")
-        filling.require_named(self, list(_GAP))
+        filling.require_named(self, *_GAP)
         assert self._gaps
         return self
 

@@ -7,19 +7,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
 from exgen.document import text
-from exgen.method import (
-    MAX_COLUMNS,
-    MAX_ROWS,
-    Data,
-    Draw,
-    Rectangular,
-    Settings,
-    Shape,
-    Text,
-    Unusable,
-)
-from exgen.method.model import IS_WORDS
-from exgen.toolkit.tables import require_length
+from exgen.method import MAX_COLUMNS, MAX_ROWS, Data, Draw, Settings, Shape, Text, Unusable
+from exgen.method.model import IS_WORDS, Rectangular
+from exgen.toolkit.checks import require_either, require_length
 from exgen.toolkit.texts import words
 
 _LONGEST = 5000
@@ -37,12 +27,10 @@ def _as_text(given: object) -> object:
 def _distinct_words(terms: tuple[str, ...]) -> tuple[str, ...]:
     for index, term in enumerate(terms):
         if len(words(term)) != 1 or words(term) in map(words, terms[:index]):
-            raise Unusable(
-                f"the term `{term}` is not one word, or is listed twice",
-                "list each once, and join words with a hyphen",
-                (index,),
-                said=text("Each term must be one word, and listed once."),
-            )
+            cause = f"the term `{term}` is not one word, or is listed twice"
+            remedy = "list each once, and join words with a hyphen"
+            said = text("Each term must be one word, and listed once.")
+            raise Unusable(cause, remedy, (index,), said=said)
     return terms
 
 
@@ -96,29 +84,20 @@ class RetrievalData(Data):
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
-        if (self.documents is None) == (self.counts is None):
-            raise Unusable(
-                "there must be either `documents` or `counts`",
-                "give one of them",
-                said=text("Give either the documents or the counts."),
-            )
+        require_either(
+            self, "documents", "counts", text("Give either the documents or the counts.")
+        )
         if self.counts:
             require_length(self.terms, len(self.counts[0]), "terms", "column of counts")
         if len(self.vocabulary) > MAX_COLUMNS:
-            raise Unusable(
-                f"the documents have over {MAX_COLUMNS} different words",
-                "list those to count in `terms`",
-                ("documents",),
-                said=text("Give at most %(most)s entries.", most=MAX_COLUMNS),
-            )
+            cause = f"the documents have over {MAX_COLUMNS} different words"
+            said = text("Give at most %(most)s entries.", most=MAX_COLUMNS)
+            raise Unusable(cause, "list those to count in `terms`", ("documents",), said=said)
         for term, column in zip(self.vocabulary, zip(*self.rows, strict=True), strict=True):
             if not any(column):
-                raise Unusable(
-                    f"no document has the term `{term}`",
-                    "remove it",
-                    ("terms",),
-                    said=text("No document has the term “%(term)s”.", term=term),
-                )
+                cause = f"no document has the term `{term}`"
+                said = text("No document has the term “%(term)s”.", term=term)
+                raise Unusable(cause, "remove it", ("terms",), said=said)
         return self
 
     @cached_property
