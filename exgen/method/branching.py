@@ -111,20 +111,32 @@ class Branching:
 
 
 def _not_shared(keys: Sequence[Work], known: set[str]) -> set[str]:
-    """A step is shared if it reads alike in all, and can be worked without what differs."""
+    """A step is shared if it reads alike in all, and can be worked without what differs.
+
+    Its value may keep the settings, as a metric does, and look at them only when a later step uses
+    it. So each step gets blind copies of its own, and every step is worked.
+    """
     first, *others = keys
-    blind = Work(first.plan, _without_differences([key["data"] for key in keys]))
-    blind["settings"] = _without_differences([key["settings"] for key in keys])
-    apart = known | {name for key in others for name in key.plan.steps.keys() - first.plan.steps}
-    for name in first.plan.steps:
-        is_known = name in apart or first.plan.ancestors[name] & apart
-        if is_known or any(_as_set(key, name) != _as_set(first, name) for key in others):
+    plan, work = first.plan, Work(first.plan, first["data"])
+    apart = known | {name for key in others for name in key.plan.steps.keys() - plan.steps}
+    for name in plan.steps:
+        if name not in apart and any(_as_set(key, name) != _as_set(first, name) for key in others):
             apart.add(name)
-        else:
-            try:
-                blind[name]
-            except LookedAt:
-                apart.add(name)
+    differing = {given: _differing([key[given] for key in keys]) for given in ("data", "settings")}
+    lent: dict[int, tuple[str, Model]] = {}
+    while name := next((name for name in plan.steps if name not in work), ""):
+        if plan.ancestors[name] & apart:
+            apart.add(name)
+        for given in differing.keys() & plan.steps[name].recipe.needs:
+            work[given] = first[given] if name in apart else _blind(first[given], differing[given])
+            lent[id(work[given])] = name, work[given]
+        try:
+            work[name]
+        except LookedAt as looked:
+            apart.add(keeper := lent[id(looked.args[0])][0])
+            for own in plan.steps:
+                if own == keeper or keeper in plan.ancestors[own]:
+                    work.pop(own, None)
     return apart
 
 
@@ -137,16 +149,19 @@ def _as_set(key: Work, name: str) -> object:
     return step.recipe, key.plan.answers.get(name), given
 
 
-def _without_differences(models: Sequence[Model]) -> Model:
-    """The first, but raising `LookedAt` for any field that is not the same in all."""
-    first = models[0]
-    differing = frozenset(
-        name for name, value in first if any(getattr(other, name) != value for other in models[1:])
+def _differing(models: Sequence[Model]) -> frozenset[str]:
+    first, *others = models
+    return frozenset(
+        name for name, value in first if any(getattr(o, name) != value for o in others)
     )
-    if not differing:
-        return first
-    blind = _afresh(first, {})
-    object.__setattr__(blind, "__class__", _withholding(type(first), differing))
+
+
+def _blind(model: Model, fields: frozenset[str]) -> Model:
+    """A copy that raises `LookedAt`, with itself, for any of the fields."""
+    if not fields:
+        return model
+    blind = _afresh(model, {})
+    object.__setattr__(blind, "__class__", _withholding(type(model), fields))
     return blind
 
 
@@ -163,7 +178,7 @@ def _afresh(model: _Model, changes: Mapping[str, Any]) -> _Model:
 def _withholding(model: type[Model], names: frozenset[str]) -> type:
     def get(self: Model, name: str) -> Any:
         if name in names or name == "__dict__":  # copying and hashing look at every field
-            raise LookedAt
+            raise LookedAt(self)
         return object.__getattribute__(self, name)
 
     return type(model.__name__, (model,), {"__getattribute__": get, "__module__": __name__})

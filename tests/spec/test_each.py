@@ -4,6 +4,7 @@ import json
 from functools import cached_property
 
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from exgen.document import Items
@@ -197,3 +198,22 @@ def test_a_prompt_that_names_its_setting_is_not_also_headed_by_it():
     prompts = [unstyled(part.prompt) for part in question_text(drawn).parts]
     assert [prompt.count("p = ") for prompt in prompts] == [1] * 4
     assert len(set(prompts)) == 4
+
+
+def test_each_exponent_measures_its_own_distances():
+    key = variant({"metric": "minkowski", "p": {"each": [1, 3]}}).key
+    for p in (1, 3):
+        right = cdist([DATA["query"]], ROWS, "minkowski", p=p)[0]
+        assert list(map(float, key[f"distances_p{p}"])) == pytest.approx(right)
+
+
+@pytest.mark.parametrize("kind", ["distance", "lvq"])
+def test_a_value_that_keeps_the_settings_for_later_is_not_shared(kind):
+    settings = {"metric": "minkowski", "p": {"each": [1, 3]}}
+    data = draw_variant(load_problem({"kind": kind}), 1).to_json()["data"]
+    own = variant(settings, kind, data=data)
+    asked = [step for step in own.setup.plan.steps.values() if step.answer]
+    for branch in own.branches:
+        alone = branch.key(own.data)
+        steps = [step for step in asked if set(step.fork.ways) <= set(branch.ways)]
+        assert steps and [own.key[s.name] for s in steps] == [alone[s.origin] for s in steps]
