@@ -16,12 +16,10 @@ if TYPE_CHECKING:
 
 @cache  # reads the disk
 def _modules() -> dict[str, Path]:
-    found = Path(__file__).parent.glob("[a-z]*/[a-z]*")
-    return {path.stem: path for path in found if _source(path).suffix == ".py"}
-
-
-def _source(module: Path) -> Path:
-    return module / "__init__.py" if module.is_dir() else module
+    """Each kind's source file."""
+    root = Path(__file__).parent
+    folders = {path.parent.name: path for path in root.glob("[a-z]*/[a-z]*/__init__.py")}
+    return {path.stem: path for path in root.glob("[a-z]*/[a-z]*.py")} | folders
 
 
 @cache  # reads the disk
@@ -39,7 +37,8 @@ def find_kind(name: str) -> Kind | None:
     """The kind of that name. Only its own module is imported."""
     kind: Kind | None = None
     if name in _modules():
-        kind = import_module(f"{__name__}.{_modules()[name].parent.name}.{name}").KIND
+        family = _modules()[name].relative_to(Path(__file__).parent).parts[0]
+        kind = import_module(f"{__name__}.{family}.{name}").KIND
     elif name in _plugins():
         kind = _plugins()[name].load()
     return kind
@@ -48,6 +47,6 @@ def find_kind(name: str) -> Kind | None:
 def kind_summary(name: str) -> str:
     """The first line of the module's docstring, read without the cost of importing it."""
     if name in _modules():
-        with _source(_modules()[name]).open(encoding="utf-8") as source:
+        with _modules()[name].open(encoding="utf-8") as source:
             return source.readline().strip().strip('"')
     return str(_plugins()[name].load().title)
