@@ -26,7 +26,6 @@ from exgen.kinds import kind_names
 from exgen.practice.library import Exercise, Library
 from exgen.spec import Problem, Spec
 from exgen.web.practice.site import practice_app
-from exgen.web.practice.worker import Worker
 
 _SLOWEST_VARIANT = 0.020
 _STEEPEST_SCALING = 12
@@ -71,7 +70,7 @@ def web(spec: Spec, size: int, _: Path) -> Work:
         Exercise(f"p{number}", problem.title, "all", problem.kind_name, "medium", problem)
         for number, problem in enumerate(exgen.load_quiz(spec).problems)
     ]
-    client = practice_app(Library(exercises), Worker()).test_client()
+    client = practice_app(Library(exercises), None).test_client()
     client.get("/problem/p0/0")  # compiles the templates
     visits = [
         (f"/problem/{exercise.name}/{seed}", {**answers, "do": "solution:Q1"})

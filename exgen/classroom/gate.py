@@ -1,8 +1,9 @@
 """The one gate for whatever sends marks out: they must be what the record gives today."""
 
+import json
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -13,11 +14,13 @@ from exgen.classroom.publishing.last_run import Basis, last_run
 from exgen.classroom.publishing.results_folder import MARKS
 from exgen.classroom.register import is_set_aside
 from exgen.errors import InputError
+from exgen.files import write_whole
 from exgen.records.decisions import Decisions
 from exgen.records.key import Key, build_folder, find_key, load_key
 from exgen.records.locking import taking_turn
 from exgen.records.returned import Returned, default_results, digest_of
 
+_NOTED = ".graded-into.json"
 _AGAIN = "run `exgen grade` again"
 _EDITED = {
     MARKS: f"enter such changes in {review.FILE}, then {_AGAIN}",
@@ -33,6 +36,34 @@ def turn_with(folder: Path, results: Path) -> Iterator[None]:
         if not results.resolve().is_relative_to(built.resolve()):
             turns.enter_context(taking_turn(results))
         yield
+
+
+def note_results(folder: Path, returned: Returned, results: Path) -> None:
+    """So that a site's staff page, which has no `--out`, does not release other marks."""
+    known = _noted(folder)
+    if returned.is_apart and (place := returned.origin_of(results)) not in known:
+        with suppress(OSError):  # a build that is only read
+            write_whole(find_key(folder).with_name(_NOTED), json.dumps([*known, place]))
+
+
+def _noted(folder: Path) -> list[str]:
+    with suppress(OSError, ValueError, TypeError):
+        return list(map(str, json.loads(find_key(folder).with_name(_NOTED).read_bytes())))
+    return []
+
+
+def graded_into(folder: Path, identity: str) -> list[Path]:
+    """The folders that still hold marks of this build, starting with the default one."""
+    places = default_results(folder), *(build_folder(folder) / place for place in _noted(folder))
+    return [place for place in places if _holds_marks(place, identity)]
+
+
+def _holds_marks(results: Path, identity: str) -> bool:
+    try:
+        run = last_run(results)
+    except InputError:
+        return True  # Grading there will say what is wrong.
+    return bool(run and (not run.basis or run.basis.build == identity))
 
 
 def basis_of(

@@ -11,7 +11,7 @@ from exgen.classroom import regrading
 from exgen.classroom.collecting.gathering import Files, dropped_rows, edits, own_sources, together
 from exgen.classroom.collecting.pen_marks import PenFiles
 from exgen.classroom.collecting.submissions import Responses
-from exgen.classroom.gate import basis_of, turn_with
+from exgen.classroom.gate import basis_of, note_results, turn_with
 from exgen.classroom.grading import grade_class
 from exgen.classroom.publishing.results_folder import require_ours
 from exgen.classroom.results import Graded
@@ -84,6 +84,7 @@ def grade_record(
             notes.append(f"Of several attempts the {earlier} counts, as an earlier run was told.")
         returned.index.attempts = attempts or earlier
         returned.save()
+        note_results(folder, returned, out)
         skipped = [*edits(returned), *dropped_rows(returned, key, handed_in), *handed_in.skipped]
         handed_in = handed_in._replace(notes=notes, skipped=skipped)
         graded = grade_class(

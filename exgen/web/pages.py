@@ -1,13 +1,14 @@
-"""What every page of either site shares: its headers, limits, forms and error pages."""
+"""What every page of every site shares: its headers, limits, forms and error pages."""
 
 from collections.abc import Callable, Sequence
 
-from flask import Flask, Request, Response, abort, jsonify, render_template, request
+from flask import Flask, Response, abort, jsonify, render_template, request
 from jinja2 import StrictUndefined
+from werkzeug import Response as AnyResponse
 from werkzeug.exceptions import HTTPException
 
 from exgen.marking.verdicts import VERDICT_NAMES
-from exgen.messages import Language, text
+from exgen.messages import Language, Words, text
 from exgen.practice.boxes import Preview
 from exgen.practice.coaching import VERDICT_SIGNS
 from exgen.render.templates import built_in, speak
@@ -15,14 +16,12 @@ from exgen.web.worksheet import Attempt
 
 LARGEST_REQUEST = 512 * 1024
 LONGEST_ANSWER = 5000
-# Typeset tables and maths carry style attributes. With no other source allowed, they load nothing.
-POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; "
-    "img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
-    "frame-ancestors 'none'"
-)
+_POLICY = "Content-Security-Policy"
 _HEADERS = {
-    "Content-Security-Policy": POLICY,
+    # Typeset tables and maths carry style attributes. With no other source, they load nothing.
+    _POLICY: "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "style-src-attr 'unsafe-inline'; img-src 'self' data:; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
@@ -50,10 +49,7 @@ _STYLE_SECONDS = 600
 def new_app(title: Callable[[], str], language: Language, posted_to: Sequence[str] = ()) -> Flask:
     """`posted_to` names the endpoints that take forms from other sites."""
     app = Flask(__name__, template_folder=built_in(), static_folder=built_in() / "web" / "static")
-    app.config.update(
-        MAX_CONTENT_LENGTH=LARGEST_REQUEST,
-        SEND_FILE_MAX_AGE_DEFAULT=_STYLE_SECONDS,
-    )
+    app.config.update(MAX_CONTENT_LENGTH=LARGEST_REQUEST, SEND_FILE_MAX_AGE_DEFAULT=_STYLE_SECONDS)
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     speak(app.jinja_env, language)
     app.jinja_env.globals.update(
@@ -67,11 +63,7 @@ def new_app(title: Callable[[], str], language: Language, posted_to: Sequence[st
 
     @app.before_request
     def refuse_other_sites() -> None:
-        if (
-            request.method == "POST"
-            and request.endpoint not in posted_to
-            and _is_cross_site(request)
-        ):
+        if request.method == "POST" and request.endpoint not in posted_to and _is_cross_site():
             abort(403)
 
     @app.after_request
@@ -81,19 +73,29 @@ def new_app(title: Callable[[], str], language: Language, posted_to: Sequence[st
         return response
 
     @app.errorhandler(HTTPException)
-    def explain(error: HTTPException) -> tuple[str, int]:
+    def explain(error: HTTPException) -> Response:
         code = error.code or 500
-        heading, message = _ERRORS.get(code) or _ERRORS[code // 100 * 100]
-        return render_template("web/notice.html", heading=heading, message=message), code
+        return notice(*_ERRORS.get(code) or _ERRORS[code // 100 * 100], code)
 
     return app
 
 
-def _is_cross_site(sent: Request) -> bool:
+def notice(heading: Words, message: Words, status: int) -> Response:
+    return Response(render_template("web/notice.html", heading=heading, message=message), status)
+
+
+def allow(response: AnyResponse, rule: str, *sources: str) -> AnyResponse:
+    """Widens one rule of the page's content security policy."""
+    policy = response.headers.get(_POLICY, _HEADERS[_POLICY]).replace(f"{rule} 'none'", rule)
+    response.headers[_POLICY] = policy.replace(rule, " ".join((rule, *sources)), 1)
+    return response
+
+
+def _is_cross_site() -> bool:
     """Browsers send `Sec-Fetch-Site` to HTTPS and loopback sites, and `Origin` to any."""
-    if site := sent.headers.get("Sec-Fetch-Site"):
+    if site := request.headers.get("Sec-Fetch-Site"):
         return site not in ("same-origin", "none")
-    return sent.origin is not None and sent.origin.partition("://")[2] != sent.host
+    return request.origin is not None and request.origin.partition("://")[2] != request.host
 
 
 def typed_answers() -> dict[str, str]:
@@ -118,15 +120,8 @@ def posted_attempt() -> Attempt:
     return Attempt(typed_answers(), pressed != "preview", shown, pressed)
 
 
-def posted_box() -> tuple[str, str, str]:
-    """The one box of a preview: its question's number, its own name and its text."""
-    answers = typed_answers()
-    if len(answers) != 1:
+def previewed(preview: Callable[[str, str], Preview | None]) -> Response:
+    """How the one posted box is read."""
+    if len(answers := typed_answers()) != 1:
         abort(400)
-    ((name, typed),) = answers.items()
-    question, _, box = name.partition(".")
-    return question[1:], box, typed
-
-
-def preview_response(preview: Preview | None) -> Response:
-    return jsonify(preview._asdict()) if preview else abort(404)
+    return jsonify((preview(*answers.popitem()) or abort(404))._asdict())

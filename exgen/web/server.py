@@ -5,8 +5,8 @@ import logging
 import sys
 from collections.abc import Callable
 from typing import Any
+from wsgiref.types import WSGIApplication
 
-from flask import Flask
 from waitress.server import create_server
 
 from exgen.errors import InputError
@@ -30,7 +30,7 @@ def _most_connections() -> int:
     return allowed * 3 // 4
 
 
-def run(app: Flask, host: str, port: int, ready: Callable[[str], None]) -> None:
+def run(app: WSGIApplication, host: str, port: int, ready: Callable[[str], None]) -> None:
     """Serve until interrupted. `ready` is given the address."""
     # A queue is normal when a class submits together.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)

@@ -1,10 +1,11 @@
 """Choosing the site for what was named: builds to answer, or problems to practise."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from time import time
 from typing import Any, NamedTuple
+from wsgiref.types import WSGIApplication
 
 from flask import Flask
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
@@ -17,38 +18,34 @@ from exgen.spec.loading import require_language
 from exgen.web.practice.site import practice_app
 from exgen.web.practice.worker import Worker
 from exgen.web.quiz.builds import Build, open_builds
+from exgen.web.quiz.leaks import Leaks
 from exgen.web.quiz.listing import listing_app
 from exgen.web.quiz.sign_in import Visits
 from exgen.web.quiz.site import sheet_app
 
 
-class Served(NamedTuple):
-    build: Build
-    app: Flask
-
-
 class Site(NamedTuple):
-    app: Flask
+    app: WSGIApplication
     description: str
-    builds: Sequence[Served] = ()
+    builds: Mapping[Build, Flask] = {}
     library: Library | None = None
 
 
 def _quiz_site(builds: Sequence[Build]) -> Site:
-    visits, is_several = Visits(builds), len(builds) > 1
-    served = [Served(build, sheet_app(build, visits, is_listed=is_several)) for build in builds]
+    visits, leaks, is_several = Visits(builds), Leaks(builds), len(builds) > 1
+    apps = {build: sheet_app(build, visits, leaks, is_listed=is_several) for build in builds}
     lines = [
         f"“{b.quiz.title}” ({b.quiz.spec.mode}), with answers kept in {b.store.path}"
         + " (closed)" * b.store.is_closed
         for b in builds
     ]
     if not is_several:
-        return Site(served[0].app, lines[0], served)
+        return Site(apps[builds[0]], lines[0], apps)
     app = listing_app(builds, visits)
-    mounts: dict[str, Any] = {f"/{s.build.name}".encode().decode("latin-1"): s.app for s in served}
+    mounts: dict[str, Any] = {f"/{b.name}".encode().decode("latin-1"): apps[b] for b in builds}
     app.wsgi_app = DispatcherMiddleware(app.wsgi_app, mounts)  # type: ignore[method-assign]
     listed = "".join(f"\n  /{b.name}/ {line}" for b, line in zip(builds, lines, strict=True))
-    return Site(app, f"{len(builds)} quizzes:{listed}", served)
+    return Site(app, f"{len(builds)} quizzes:{listed}", apps)
 
 
 @contextmanager
@@ -66,7 +63,7 @@ def open_site(
             return
         from exgen.web.lti.site import behind_lti
 
-        library = site.library or bank_library(language=site.builds[0].build.quiz.language.code)
+        library = site.library or bank_library(language=next(iter(site.builds)).quiz.language.code)
         with behind_lti(lti, site.app, site.builds, library) as app:
             yield site._replace(app=app)
 
@@ -85,10 +82,7 @@ def _own_site(
             yield _quiz_site(builds)
         return
     library = own_library(sources, language) if sources else bank_library(language=language)
-    worker = Worker()
     problems = count_of(len(library.exercises), "problem")
-    description = f"{problems} for practice, with solutions open to all"
-    try:
+    with closing(Worker(library.language)) as worker:
+        description = f"{problems} for practice, with solutions open to all"
         yield Site(practice_app(library, worker), description, library=library)
-    finally:
-        worker.stop()

@@ -1,14 +1,13 @@
 """A question as a form: what was typed in each box and, once checked, what came of it."""
 
+import re
 import threading
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from exgen.document import PartText
+from exgen.document import PartText, QuestionText
 from exgen.marking import CellMark, Marks, mark
 from exgen.messages import text as say
 from exgen.practice import coaching
@@ -24,21 +23,30 @@ ENGINE = threading.RLock()
 """Held while drawing, marking or typesetting: sympy and mpmath are not written for threads."""
 
 
-@dataclass(frozen=True)
-class Attempt:
-    answers: Mapping[str, str] = field(default_factory=dict)
+class Attempt(NamedTuple):
+    answers: Mapping[str, str] = {}
     """By names such as `Q1.distances.3`."""
     checked: bool = False
     shown: frozenset[str] = frozenset()
     """The help asked for so far: `hint:Q1.label`, `step:Q1.label`, `solution:Q1`."""
     pressed: str = ""
     """The part or question whose button was pressed."""
-    overruled: Mapping[str, str] = field(default_factory=dict)
+    overruled: Mapping[str, str] = {}
     """What was typed in boxes that have a newer answer from another page."""
 
     @property
     def saw_answers(self) -> bool:
         return any(not wanted.startswith("hint:") for wanted in self.shown)
+
+    def within(self, question: str) -> "Attempt":
+        is_own = re.compile(rf"(\w+:)?{question}\b").match
+        return Attempt(
+            {box: typed for box, typed in self.answers.items() if typed and is_own(box)},
+            self.checked,
+            frozenset(filter(is_own, self.shown)),
+            self.pressed if is_own(self.pressed) else "",
+            {box: typed for box, typed in self.overruled.items() if is_own(box)},
+        )
 
 
 class BoxForm(NamedTuple):
@@ -80,6 +88,8 @@ class QuestionForm(NamedTuple):
     number: int
     title: str
     marks: str
+    section: Markup
+    """What stands before it on a sheet."""
     body: Markup
     parts: tuple[PartForm, ...]
     score: str = ""
@@ -87,17 +97,59 @@ class QuestionForm(NamedTuple):
     solution: str = ""
 
 
-@lru_cache(maxsize=4096)  # each check shows the form again
-def _blank_form(variant: Variant, number: int) -> QuestionForm:
-    question = question_text(variant, number)
-    parts = zip(variant.setup.parts, question.parts, strict=True)
-    return QuestionForm(
-        number,
-        question.title,
-        question.marks,
-        html_blocks(question.body),
-        tuple(_blank_part(variant, part, text, number) for part, text in parts),
-    )
+class Worksheet:
+    """A variant as a form, typeset once for every check of it."""
+
+    def __init__(self, variant: Variant, question: QuestionText | None = None) -> None:
+        with ENGINE:
+            self.variant, question = variant, question or question_text(variant)
+            self._name = f"Q{question.number}"
+            self.boxes = {f"{self._name}.{box}": box for box in variant.boxes}
+            """The variant's own name for each."""
+            parts = zip(variant.setup.parts, question.parts, strict=True)
+            self._blank = QuestionForm(
+                question.number,
+                question.title,
+                question.marks,
+                html_blocks(question.section),
+                html_blocks(question.body),
+                tuple(_blank_part(variant, part, text, question.number) for part, text in parts),
+            )
+        self._last = Attempt(), self._blank
+
+    def form(self, attempt: Attempt) -> QuestionForm:
+        """Unless the attempt is `checked`, this is made without looking at any answer."""
+        # A check changes one question of a sheet, and marking the rest again is most of its cost.
+        own, last = attempt.within(self._name), self._last
+        if own != last[0]:
+            with ENGINE:
+                last = self._last = own, self._filled(own)
+        return last[1]
+
+    def _filled(self, attempt: Attempt) -> QuestionForm:
+        variant = self.variant
+        typed = {box: attempt.answers.get(name, "") for name, box in self.boxes.items()}
+        marks = mark(variant, typed) if attempt.checked else None
+        parts = zip(variant.setup.parts, self._blank.parts, strict=True)
+        form = self._blank._replace(
+            parts=tuple(_filled_part(variant, *pair, attempt, marks) for pair in parts)
+        )
+        if not marks:
+            return form
+        is_marked = all(cell.verdict != "unmarked" for cell in marks.parts.values())
+        if is_marked and any(typed.values()):
+            form = form._replace(score=coaching.score_text(marks.parts, variant.language))
+        if f"solution:{self._name}" in attempt.shown:
+            form = form._replace(solution=html_blocks(solution(variant)))
+        return form._replace(outcome=outcome_of(variant, marks))
+
+    def preview(self, box: str, typed: str) -> Preview | None:
+        """None if it has no such box."""
+        for part in self.variant.setup.parts:
+            if self.boxes.get(box) in self.variant.boxes_of[part.name]:
+                with ENGINE:
+                    return preview(self.variant, part, typed)
+        return None
 
 
 def _blank_part(variant: Variant, part: Part, text: PartText, number: int) -> PartForm:
@@ -143,31 +195,7 @@ def _blank_part(variant: Variant, part: Part, text: PartText, number: int) -> Pa
     )
 
 
-def question_form(variant: Variant, number: int, attempt: Attempt) -> QuestionForm:
-    """Unless the attempt is `checked`, this is made without looking at any answer."""
-    with ENGINE:
-        blank, prefix = _blank_form(variant, number), f"Q{number}"
-        typed = {box: attempt.answers.get(f"{prefix}.{box}", "") for box in variant.boxes}
-        marks = mark(variant, typed) if attempt.checked else None
-        parts = zip(variant.setup.parts, blank.parts, strict=True)
-        form = blank._replace(
-            parts=tuple(_filled(variant, *pair, attempt, marks) for pair in parts)
-        )
-        if not marks:
-            return form
-        has_score = any(typed.values()) and all(
-            c.verdict != "unmarked" for c in marks.parts.values()
-        )
-        return form._replace(
-            score=coaching.score_text(marks.parts, variant.language) if has_score else "",
-            outcome=outcome_of(variant, marks),
-            solution=html_blocks(
-                solution(variant) if f"solution:{prefix}" in attempt.shown else ()
-            ),
-        )
-
-
-def _filled(
+def _filled_part(
     variant: Variant, part: Part, form: PartForm, attempt: Attempt, marks: Marks | None
 ) -> PartForm:
     prefix = form.name.removesuffix(part.name)
@@ -209,12 +237,3 @@ def _as_ticked(cells: Mapping[str, CellMark]) -> dict[str, CellMark]:
         name: cell._replace(remarks=advice) if cell.verdict == "unreadable" else cell
         for name, cell in cells.items()
     }
-
-
-def box_preview(variant: Variant, box: str, typed: str) -> Preview | None:
-    """None if the variant has no such box."""
-    with ENGINE:
-        for part in variant.setup.parts:
-            if box in variant.boxes and box.partition(".")[0] == part.name:
-                return preview(variant, part, typed)
-    return None

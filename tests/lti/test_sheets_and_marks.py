@@ -1,6 +1,8 @@
 """Whose sheet a person gets, and what ends up in the gradebook."""
 
 import csv
+import re
+import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,11 +12,11 @@ from lti.mock_lms import INSTRUCTOR, LTI
 
 import exgen
 from exgen.errors import InputError
-from exgen.lms.lti import scores, seating
+from exgen.lms.lti import scores
 from exgen.lms.lti.tool import opened_tool
 from exgen.records.key import key_path, load_key, store_path
 from exgen.records.site_store import opened
-from exgen.web.lti import site
+from exgen.web.lti import seating, site
 from exgen.web.quiz import builds
 
 
@@ -34,7 +36,7 @@ def test_a_class_that_clicks_at_once_gets_a_sheet_each(campus):
 
 
 def test_the_site_does_not_read_back_a_key_that_it_wrote(campus, monkeypatch):
-    monkeypatch.delattr(builds, "servable_key")
+    monkeypatch.delattr(builds, "_servable_key")
     assert campus.sheet_of("grace") == load_key(campus.build).sheets[2]
 
 
@@ -257,3 +259,33 @@ def test_a_sample_is_no_student(campus, tmp_path):
     own = campus.sit("grace", 1).student
     assert [result.student for result in exgen.grade(campus.build).results] == [own]
     assert exgen.release(campus.build).students == 1
+
+
+def test_the_staff_page_releases_from_where_the_class_was_graded(campus, tmp_path):
+    sheet = campus.sit("grace", 1)
+    press(campus, "close")
+    (marks := tmp_path / "pen.csv").write_text(f"id,Q2\n{sheet.student.id},2")
+    exgen.grade(campus.build, out=tmp_path / "apart", marks=marks)
+    assert "<code>apart</code>" in press(campus, "release").text
+    campus.send()
+    assert campus.lms.gradebook == {"grace": 20}
+    exgen.grade(campus.build)
+    refused = press(campus, "release").text
+    assert "graded into both" in refused and "changed since" not in refused
+    shutil.rmtree(tmp_path / "apart")
+    press(campus, "release")
+    campus.send()
+    assert campus.lms.gradebook == {"grace": 6.66667}
+
+
+def test_topics_stop_solving_when_a_build_becomes_assessed(campus, tmp_path):
+    campus.build = tmp_path / "week4"
+    exgen.build(QUIZ | {"mode": "practice"}, campus.build, lti=True, formats=["md"])
+    campus.restart()
+    choices = campus.client.get(campus.launch("teacher", INSTRUCTOR, None).location).text
+    campus.pick(re.search(r"topic-\w+", choices)[0])
+    own_numbers = campus.launch("grace", link=1).location + "own/kind/distance"
+    assert campus.client.get(own_numbers).status_code == 200
+    exgen.build(QUIZ, campus.build, lti=True, formats=["md"])
+    campus.client.get("/")
+    assert campus.client.get(own_numbers).status_code == 404

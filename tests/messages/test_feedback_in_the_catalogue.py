@@ -88,7 +88,7 @@ def test_the_terminal(bg, tmp_path, monkeypatch):
 
 def test_the_practice_site(bg, monkeypatch):
     # A new process would not find the pseudo-language.
-    monkeypatch.setattr(Worker, "_call", lambda self, function, *given: function(*given))
+    monkeypatch.setattr(Worker, "call", lambda self, function, *given: function(*given))
     typed = {"Q1.distances.1": "16", "Q1.distances.2": "1 2", "Q1.neighbours": "1 2"}
     shown = {"shown": ["hint:Q1.neighbours", "step:Q1.label"], "do": "solution:Q1"}
     work = "/own/kind/distance/work?data.b=2,5; 4&data.a="

@@ -3,9 +3,11 @@ from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
 import pytest
+from click.testing import CliRunner
 from PIL import Image
 
 import exgen
+from exgen.cli import main
 from exgen.document import Code, Handout, Look, Math, Paragraph, Strong, Table
 from exgen.document.tex import SYMBOLS, WITH_ARGUMENT
 from exgen.practice.codes import codes_on_sheet
@@ -81,6 +83,7 @@ def test_a_build_has_equations_tables_figures_and_boxes(tmp_path):
     notes = exgen.build(quiz, out, variants=2, formats=["md"]).notes
     assert "students/*.docx" in " ".join(notes)
     assert codes_on_sheet(path) == codes_on_sheet(path.with_suffix(".md"))
+    assert "(a) " in CliRunner().invoke(main, ["practice", str(path)]).output
 
 
 def test_text_stays_text(tmp_path):

@@ -1,13 +1,16 @@
 import re
+from functools import partial
 
 import pytest
 
 import exgen
 from exgen.kinds import kind_names
+from exgen.messages import ENGLISH
 from exgen.practice.codes import check_code, check_link
 from exgen.practice.library import bank_library, own_library
 from exgen.practice.own_numbers import form_for
-from exgen.web.practice.worker import OwnNumbers, Worker
+from exgen.practice.own_variants import own_variant
+from exgen.web.practice.worker import Worker
 from exgen.web.sites import open_site
 from exgen.web.worksheet import Attempt
 
@@ -90,9 +93,12 @@ def test_every_kind_with_numbers_has_a_form(bank_app):
 
 
 def test_slow_work_is_stopped():
-    worker, form = Worker(seconds=0), form_for(exgen.load_problem({"kind": "knn_classification"}))
+    worker, form = (
+        Worker(ENGLISH, seconds=0),
+        form_for(exgen.load_problem({"kind": "knn_classification"})),
+    )
     with pytest.raises(exgen.InputError, match="takes too long"):
-        worker.question(OwnNumbers(form, NUMBERS), Attempt())
+        worker.form(partial(own_variant, form, NUMBERS), Attempt())
 
 
 def test_own_specs_are_served_without_the_exam_among_them(tmp_path):
@@ -155,3 +161,11 @@ def test_feedback_links_a_mistake_to_the_open_site(site, tmp_path):
     (page,) = out.glob("results/feedback/*.html")
     links = re.findall(r'href="(http.+?)"', page.read_text("utf-8"))
     assert links == [f"{site}mistake/97607186ec"] * bool(site)
+
+
+def test_the_words_in_a_check_code_are_not_passed_off_as_the_sites(bank_app):
+    prompt = "Sign in [here](https://other.example) or <a href=//other.example>here</a>."
+    code = check_code(exgen.solve({"kind": "distance", "ask": {"distance": {"prompt": prompt}}}))
+    page = bank_app.test_client().get("/check", query_string={"code": code}, follow_redirects=True)
+    assert re.search("(?s)not from this site.*Sign in here", page.text)
+    assert not re.search("<a[^>]*other", page.text)

@@ -40,7 +40,9 @@ def save_by_renaming(path, text):
     path.with_suffix(".swp").replace(path)
 
 
-def test_the_pictures_are_the_pages_that_build_prints(tmp_path, monkeypatch):
+def test_the_pictures_are_the_pages_that_build_prints_with_the_numbers_of_solve(
+    tmp_path, monkeypatch
+):
     monkeypatch.chdir(tmp_path)
     client = preview_app(Draft("student-results", "de")).test_client()
     shown = {
@@ -48,6 +50,8 @@ def test_the_pictures_are_the_pages_that_build_prints(tmp_path, monkeypatch):
         for view, folder in (("sheet", "students"), ("solution", "instructor/solutions"))
     }
     assert list(tmp_path.iterdir()) == []
+    solved = exgen.solve("student-results", 7, language="de")
+    monkeypatch.setattr("exgen.issuing.dealing.draw_variant", lambda *_: solved)
     exgen.build("student-results", "out", variants=1, seed=7, formats=["pdf"], language="de")
     for folder, files in shown.items():
         printed = PdfDocument(tmp_path / "out" / folder / "1.pdf")

@@ -1,4 +1,5 @@
 import re
+import shutil
 
 import pytest
 from web.serving import hidden_fields
@@ -37,7 +38,7 @@ def site(builds):
 
 def signed_in(site, build, path="/"):
     client = site.app.test_client()
-    code = site.builds[build].build.sheets[0].private_code
+    code = list(site.builds)[build].sheets[0].private_code
     page = client.post(f"{path}sign-in", data={"code": code}, follow_redirects=True)
     return client, page.text
 
@@ -76,7 +77,7 @@ def test_a_page_left_open_survives_a_second_build_being_added(builds, site):
 
 
 def test_a_layer_in_front_can_sign_a_student_in(site):
-    build, app = site.builds[0]
+    build, app = next(iter(site.builds.items()))
     environ = {ADMITTED: sheet_tag(build.sheets[1]), "SCRIPT_NAME": "/in/token"}
     page = app.test_client().get("/", environ_overrides=environ)
     assert "Bo Li" in page.text and 'data-save="/in/token/save"' in page.text
@@ -133,3 +134,24 @@ def test_practice_waits_for_the_release_of_what_it_solves(tmp_path, exam, practi
             store.release({}, AssertionError)
     with open_site(folders) as site:
         assert len(site.builds) == 2
+
+
+def test_practice_stops_while_a_running_site_would_give_an_exam_away(tmp_path):
+    def build(name, mode, problem):
+        shutil.rmtree(tmp_path / name, ignore_errors=True)
+        quiz = {"mode": mode, "problems": [problem]}
+        return exgen.build(quiz, tmp_path / name, variants=1, formats=["md"]).folder
+
+    def statuses():
+        return [site.app.test_client().get(at).status_code for at in ("/practice/", "/exam/")]
+
+    folders = build("practice", "practice", FIXED), build("exam", "assessed", {"kind": "distance"})
+    with open_site(folders) as site:
+        assert statuses() == [200, 200]
+        build("exam", "assessed", FIXED)
+        assert statuses() == [503, 200]
+        with opened(store_path(folders[1])) as store:
+            store.release({}, AssertionError)
+            assert statuses() == [200, 200]
+            store.withdraw()
+        assert statuses() == [503, 200]

@@ -59,4 +59,4 @@ def test_the_last_keystroke_counts_and_late_work_waits_for_an_extension(browser,
         extend_time(tmp_path, ["1"], Wishes(extra="10 min"), clock=lambda: now)
         wait(5)
         expect(saved).to_contain_text("Draft saved")
-        assert site.builds[0].build.store.standing(sheet).answers == {"Q1.distance": "2"}
+        assert next(iter(site.builds)).store.standing(sheet).answers == {"Q1.distance": "2"}

@@ -3,8 +3,10 @@
 import logging
 import secrets
 
-from flask import Flask, Response, redirect, request
+from flask import redirect, request
 from flask.typing import ResponseReturnValue
+from werkzeug import Response
+from werkzeug.exceptions import HTTPException
 
 from exgen.errors import InputError
 from exgen.lms.lti.launches import Launch, Launches, Refused
@@ -15,31 +17,34 @@ from exgen.messages import ENGLISH, text
 from exgen.records.lti_store import LmsGrade, LmsVisit
 from exgen.web.lti.notices import NOT_OPENED, OPEN_AGAIN, notice
 from exgen.web.lti.offers import Offers, QuizOffer
+from exgen.web.pages import new_app
 
 COOKIE = "exgen_lti"
 VISIT_SECONDS = 12 * 3600
-FROM_OTHER_SITES = ("login", "launch")
 _ASK = text("If this happens again, show this page to your instructor.")
 _log = logging.getLogger(__name__)
 
 
 class Entrance:
-    def __init__(self, app: Flask, tool: Tool, offers: Offers) -> None:
+    def __init__(self, tool: Tool, offers: Offers) -> None:
         self._tool, self._store, self._offers = tool, tool.store, offers
         self._launches = Launches(tool)
+        self.app = app = new_app(lambda: "exgen", offers.language, posted_to=("login", "launch"))
         app.add_url_rule("/keys", "keys", tool.public_keys)
         app.add_url_rule("/register/<invitation>", "register", self.register)
         app.add_url_rule("/login", "login", self.login, methods=["GET", "POST"])
         app.add_url_rule("/launch", "launch", self.launch, methods=["POST"])
-        for fault in (Refused, LmsFailure, InputError):
+        for fault in (Refused, LmsFailure, InputError, HTTPException):
             app.register_error_handler(fault, self._explain)
 
     def _explain(self, fault: Exception) -> Response:
+        language = self._offers.language
+        if isinstance(fault, HTTPException):
+            return notice(language, NOT_OPENED, OPEN_AGAIN, status=fault.code or 500)
         _log.warning("LTI: %r", str(fault))
         status = 401 if isinstance(fault, Refused) else 503
         # The server's paths are not for visitors.
         detail = fault.cause if isinstance(fault, InputError) else str(fault)
-        language = self._offers.language
         return notice(language, NOT_OPENED, OPEN_AGAIN, _ASK, detail=detail, status=status)
 
     def register(self, invitation: str) -> Response:
@@ -107,8 +112,7 @@ class Entrance:
         """A closed quiz still deals sheets, which show no question, so that a latecomer can be
         given an extension."""
         (build := offer.build).refresh()
-        seat = offer.seating.seat(launch.person, build.sheets, lambda: not build.store.is_released)
-        if not seat:
+        if not (seat := offer.seating.seat(launch.person)):
             reason = text("This quiz has closed, and there is no sheet for you.")
             return notice(build.quiz.language, NOT_OPENED, reason)
         if launch.line_item:

@@ -1,9 +1,10 @@
 """Pages that say one thing. They can do nothing, so any LMS may frame them."""
 
-from flask import Response, render_template
+from flask import render_template
+from werkzeug import Response
 
 from exgen.messages import Language, Words, text
-from exgen.web.pages import POLICY
+from exgen.web.pages import allow
 
 NOT_OPENED = text("This could not be opened")
 OPEN_AGAIN = text("Go back to your course and open the activity again.")
@@ -26,5 +27,4 @@ def notice(
         detail=detail,
         script=script,
     )
-    policy = POLICY.replace("; frame-ancestors 'none'", "")
-    return Response(page, status, {"Content-Security-Policy": policy})
+    return allow(Response(page, status), "frame-ancestors", "*")

@@ -1,24 +1,26 @@
 """What an LMS can link to: each served build, and each topic of practice."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from hashlib import sha256
+from pathlib import Path
 
 from flask import Flask, request
 
+from exgen.classroom.gate import graded_into
 from exgen.exact import Rational
-from exgen.lms.lti.seating import Seating
 from exgen.lms.lti.standing import QUIZ, TOPIC
 from exgen.practice.library import Library, topic_title
 from exgen.practice.own_numbers import is_in_words
-from exgen.records.key import load_key
 from exgen.records.lti_store import LtiStore
+from exgen.records.returned import default_results
 from exgen.spec import Problem, Quiz
 from exgen.web.desk.marking import Desk
 from exgen.web.desk.site import desk_app
+from exgen.web.lti.seating import Seating
 from exgen.web.practice.site import practice_app
 from exgen.web.practice.worker import Worker
-from exgen.web.sites import Served
+from exgen.web.quiz.builds import Build
 from exgen.web.worksheet import ENGINE
 
 VISIT = "exgen.lti.visit"
@@ -26,13 +28,21 @@ VISIT = "exgen.lti.visit"
 
 
 class QuizOffer:
-    def __init__(self, served: Served, store: LtiStore) -> None:
-        self.build, self.app = served.build, served.app
-        self.identity = load_key(self.build.folder).identity
-        self.item = QUIZ + self.identity
-        self.seating = Seating(store, self.build.folder, self.identity, ENGINE, self.build.follow)
-        self.desk = Desk(self.build.folder)
-        self.desk_app = desk_app(self.desk, lambda: request.environ[VISIT].name)
+    def __init__(self, build: Build, app: Flask, store: LtiStore) -> None:
+        self.build, self.app, self.identity = build, app, build.key.identity
+        self.item, self.seating = QUIZ + self.identity, Seating(store, build)
+        self.desks: dict[Path, tuple[Desk, Flask]] = {}
+
+    def results(self) -> list[Path]:
+        """The folders that the class has been graded into, or else the default one."""
+        return graded_into(self.build.folder, self.identity) or [default_results(self.build.folder)]
+
+    def desk(self) -> tuple[Desk, Flask]:
+        with ENGINE:
+            if (results := self.results()[0]) not in self.desks:
+                desk = Desk(self.build.folder, results)
+                self.desks[results] = desk, desk_app(desk, lambda: request.environ[VISIT].name)
+            return self.desks[results]
 
     @property
     def title(self) -> str:
@@ -47,16 +57,15 @@ class QuizOffer:
 class TopicOffer:
     marks = 0
 
-    def __init__(self, library: Library, topic: str, worker: Worker, is_solver: bool) -> None:
+    def __init__(self, library: Library, topic: str, worker: Worker | None) -> None:
         self._library, self._worker = Library(library.topics[topic]), worker
         # An LMS keeps its parameters as lines of text, and a topic may be any folder's name.
         self.item = TOPIC + sha256(topic.encode(errors="replace")).hexdigest()[:12]
-        self._is_solver = is_solver
         self.title = library.language.plain(topic_title(topic))
 
     @cached_property
     def app(self) -> Flask:
-        return practice_app(self._library, self._worker, is_solver=self._is_solver)
+        return practice_app(self._library, self._worker)
 
 
 def _without_their_answers(library: Library, quizzes: Sequence[Quiz]) -> Library:
@@ -72,22 +81,29 @@ def _without_their_answers(library: Library, quizzes: Sequence[Quiz]) -> Library
 
 
 class Offers:
-    def __init__(self, builds: Sequence[Served], library: Library, store: LtiStore) -> None:
-        self._worker = Worker()
-        self.language = library.language
-        # Practice beside an assessed quiz must not do that quiz for the student.
-        assessed = [s.build.quiz for s in builds if s.build.quiz.spec.mode == "assessed"]
-        library = _without_their_answers(library, assessed)
-        self.quizzes = {o.item: o for o in (QuizOffer(served, store) for served in builds)}
-        topics = (
-            TopicOffer(library, topic, self._worker, not assessed) for topic in library.topics
-        )
-        self.topics = {offer.item: offer for offer in topics}
+    def __init__(self, builds: Mapping[Build, Flask], library: Library, store: LtiStore) -> None:
+        self._library, self.language = library, library.language
+        self._worker = Worker(self.language)
+        self.quizzes = {o.item: o for o in (QuizOffer(b, app, store) for b, app in builds.items())}
+        self._topics: tuple[list[Quiz] | None, dict[str, TopicOffer]] = None, {}
+
+    @property
+    def topics(self) -> dict[str, TopicOffer]:
+        """Practice must not do an assessed quiz for the student, even one that was built again."""
+        assessed = [o.build.quiz for o in self.quizzes.values() if not o.build.is_practice]
+        if assessed != self._topics[0]:
+            with ENGINE:
+                library = _without_their_answers(self._library, assessed)
+            worker = None if assessed else self._worker
+            offers = (TopicOffer(library, topic, worker) for topic in library.topics)
+            self._topics = assessed, {offer.item: offer for offer in offers}
+        return self._topics[1]
 
     def find(self, item: str) -> QuizOffer | TopicOffer | None:
         return self.quizzes.get(item) or self.topics.get(item)
 
     def close(self) -> None:
-        self._worker.stop()
+        self._worker.close()
         for offer in self.quizzes.values():
-            offer.desk.close()
+            for desk, _ in offer.desks.values():
+                desk.close()

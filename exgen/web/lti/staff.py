@@ -14,8 +14,8 @@ from exgen.records.student import SAMPLE
 from exgen.web import pages
 from exgen.web.lti.offers import VISIT, Offers, QuizOffer
 from exgen.web.quiz.deadlines import class_times, student_times
-from exgen.web.quiz.extending import Wishes, extend_time
-from exgen.web.quiz.releasing import change_site
+from exgen.web.quiz.extending import Wishes, extend_time, extensions
+from exgen.web.quiz.releasing import change_site, site_status
 from exgen.web.worksheet import ENGINE
 
 _WRONG_CODE = "That is not this site's code."
@@ -30,9 +30,14 @@ def _carry_out(offer: QuizOffer, action: str) -> None:
             wishes = Wishes(cancel=True) if action == "cancel" else Wishes()._replace(**written)  # type: ignore[arg-type]
             extend_time(folder, [form.get("student", "")], wishes)
             return
+        results, *others = offer.results()
         if action == "release":
-            offer.desk.publish()
-        change_site(folder, action, offer.desk.results)
+            if others:
+                cause = f"the class was graded into both {results} and {others[0]}"
+                remedy = "choose with `exgen release DIR --results FOLDER`, or delete one of them"
+                raise InputError(cause, remedy)
+            offer.desk()[0].publish()
+        change_site(folder, action, results)
 
 
 def staff_app(tool: Tool, offers: Offers) -> Flask:
@@ -55,17 +60,20 @@ def staff_app(tool: Tool, offers: Offers) -> Flask:
     def overview(visit: LmsVisit, error: str = "") -> str:
         offer = offers.quizzes[visit.item]
         (build := offer.build).refresh()
-        offer.desk.write_marks()
-        with ENGINE:
-            site = change_site(build.folder, "status", offer.desk.results)
-            extended = extend_time(build.folder, (), Wishes()).windows
+        results, *others = offer.results()
+        for desk, _ in list(offer.desks.values()):
+            desk.write_marks()
+        site = site_status(build, None if others else results)
         return render_template(
             "web/lti/overview.html",
             offer=offer,
             site=site,
+            results=results,
             times=class_times(site.dates),
             students=sorted(s.student for s in build.sheets if s.student != SAMPLE),
-            extended={who: student_times(site.dates, own) for who, own in extended.items()},
+            extended={
+                who: student_times(site.dates, own) for who, own in extensions(build).items()
+            },
             standing=standing_of(store, offer.identity, build.store.released_scores()),
             needs_code=not store.is_owner(visit.person),
             error=error,
@@ -101,8 +109,7 @@ def staff_app(tool: Tool, offers: Offers) -> Flask:
         platform = store.platforms()[visit.course.platform]
         token = answer(tool, platform, visit, links)
         page = render_template("web/lti/picked.html", address=visit.return_url, token=token)
-        targets = " ".join({origin_of(visit.return_url), *platform.addresses})
-        policy = pages.POLICY.replace("form-action 'self'", f"form-action {targets}")
-        return Response(page, headers={"Content-Security-Policy": policy})
+        targets = {origin_of(visit.return_url), *platform.addresses}
+        return pages.allow(Response(page), "form-action", *targets)
 
     return app

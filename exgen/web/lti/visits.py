@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, jsonify
+from flask import jsonify
 from werkzeug import Request, Response
 
 from exgen.errors import InputError
 from exgen.lms.lti.tool import ROOT, Tool
 from exgen.messages import text
 from exgen.records.lti_store import LmsVisit, secret_digest
-from exgen.web.lti.entrance import COOKIE
+from exgen.web.lti.entrance import COOKIE, Entrance
 from exgen.web.lti.notices import OPEN_AGAIN, notice
 from exgen.web.lti.offers import VISIT, Offers
 from exgen.web.lti.staff import staff_app
+from exgen.web.pages import allow
 from exgen.web.quiz.sign_in import ADMITTED
 
 _INSIDE = re.compile(rf"{ROOT}/in/([\w-]+)(?=/)", re.ASCII).match
@@ -23,9 +24,9 @@ _INSIDE = re.compile(rf"{ROOT}/in/([\w-]+)(?=/)", re.ASCII).match
 class Doors:
     """Sends each request to the site as it is without LTI, to the entrance, or into its visit."""
 
-    def __init__(self, site: WSGIApplication, entrance: Flask, tool: Tool, offers: Offers) -> None:
-        self._site, self._entrance, self._store, self._offers = site, entrance, tool.store, offers
-        self._staff = staff_app(tool, offers)
+    def __init__(self, site: WSGIApplication, tool: Tool, offers: Offers) -> None:
+        self._site, self._store, self._offers = site, tool.store, offers
+        self._entrance, self._staff = Entrance(tool, offers).app, staff_app(tool, offers)
 
     def __call__(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         path = environ["PATH_INFO"]
@@ -49,11 +50,9 @@ class Doors:
         ):
             return self._ended(sent)
         response = self._page(visit, {**environ, VISIT: visit, "exgen.is_private": True})
-        framers = " ".join(platforms[visit.course.platform].addresses)
-        if policy := response.headers.get("Content-Security-Policy"):
-            policy = policy.replace("frame-ancestors 'none'", f"frame-ancestors 'self' {framers}")
-            response.headers["Content-Security-Policy"] = policy
-        return response
+        return allow(
+            response, "frame-ancestors", "'self'", *platforms[visit.course.platform].addresses
+        )
 
     def _page(self, visit: LmsVisit, environ: WSGIEnvironment) -> Response:
         """Practice and the desk use cookies, which we hold in the browser's place."""
@@ -63,7 +62,7 @@ class Doors:
         elif visit.purpose == "practice":
             app = self._offers.topics[visit.item].app
         elif visit.purpose == "staff" and environ["PATH_INFO"].startswith("/desk/"):
-            app, environ = self._offers.quizzes[visit.item].desk_app, _below("/desk", environ)
+            app, environ = self._offers.quizzes[visit.item].desk()[1], _below("/desk", environ)
         environ["HTTP_COOKIE"] = self._store.cookies(visit.person)
         response = Response.from_app(app, environ)
         for header in response.headers.getlist("Set-Cookie"):

@@ -1,14 +1,16 @@
 """The pages that a practice sheet's QR code or check code opens."""
 
-from flask import Flask, abort, redirect, request, url_for
+from functools import partial
+
+from flask import Flask, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from exgen.errors import InputError
 from exgen.messages import Language
-from exgen.practice.codes import as_one_word
-from exgen.web.pages import posted_attempt, posted_box, preview_response
+from exgen.practice.codes import as_one_word, read_code
+from exgen.web.pages import posted_attempt, previewed
 from exgen.web.practice.visits import kept_page, worksheet_page
-from exgen.web.practice.worker import CheckCode, Worker
+from exgen.web.practice.worker import Worker
 
 
 def add_sheet_pages(app: Flask, language: Language, worker: Worker) -> None:
@@ -22,15 +24,11 @@ def add_sheet_pages(app: Flask, language: Language, worker: Worker) -> None:
     def check_code(code: str) -> ResponseReturnValue:
         attempt = posted_attempt()
         try:
-            question = worker.question(CheckCode(code, language), attempt)
+            question = worker.form(partial(read_code, code, language), attempt)
         except InputError as error:
             return kept_page("code_form.html", 422, code=code.replace("-", " "), error=str(error))
         return worksheet_page("code_work.html", question, attempt, code=code)
 
     @app.post("/check/<code>/preview")
     def code_preview(code: str) -> ResponseReturnValue:
-        _, box, typed = posted_box()
-        try:
-            return preview_response(worker.preview(CheckCode(code, language), box, typed))
-        except InputError:
-            abort(422)
+        return previewed(partial(worker.preview, partial(read_code, code, language)))

@@ -10,13 +10,12 @@ from exgen.practice.library import DIFFICULTIES, Exercise, Library, fresh_seed, 
 from exgen.practice.own_numbers import takes_own_numbers
 from exgen.practice.progress import AVOIDED_TO_STOP, MASTERY_NAMES
 from exgen.practice.targeting import Pick, Targets
-from exgen.variants import Variant
-from exgen.web.pages import new_app, posted_attempt, posted_box, preview_response
+from exgen.web.pages import new_app, notice, posted_attempt, previewed
 from exgen.web.practice.own_numbers import add_own_pages
 from exgen.web.practice.sheets import add_sheet_pages
 from exgen.web.practice.visits import sent_progress, worksheet_page
 from exgen.web.practice.worker import Busy, Worker
-from exgen.web.worksheet import ENGINE, box_preview, question_form
+from exgen.web.worksheet import ENGINE, Worksheet
 
 _VARIANT = "/problem/<name>/<int(max=999999999999):seed>"
 _NO_SUCH_PRACTICE = text("This site has no other problem in which that mistake would show.")
@@ -24,9 +23,9 @@ _BUSY = text("Others' own numbers are being worked. Reload this page in a few se
 
 
 @lru_cache(maxsize=2048)  # each preview needs it again
-def _variant(exercise: Exercise, seed: int) -> Variant:
+def _worksheet(exercise: Exercise, seed: int) -> Worksheet:
     with ENGINE:
-        return exercise.variant(seed)
+        return Worksheet(exercise.variant(seed))
 
 
 def _go_to(pick: Pick) -> ResponseReturnValue:
@@ -34,15 +33,15 @@ def _go_to(pick: Pick) -> ResponseReturnValue:
     return redirect(address, 303)
 
 
-def practice_app(library: Library, worker: Worker, *, is_solver: bool = True) -> Flask:
-    """Unless it `is_solver`, it works no numbers that a visitor brings."""
+def practice_app(library: Library, worker: Worker | None) -> Flask:
+    """Without a `worker`, it works no numbers that a visitor brings."""
     language, targets = library.language, Targets(library)
     app = new_app(lambda: language.plain(text("Practice")), language)
     app.jinja_env.filters["topic"] = lambda topic: language.value(topic_title(topic))
     app.jinja_env.globals.update(
-        difficulties=DIFFICULTIES, standings=MASTERY_NAMES, is_solver=is_solver
+        difficulties=DIFFICULTIES, standings=MASTERY_NAMES, is_solver=bool(worker)
     )
-    if is_solver:
+    if worker:
         add_own_pages(app, library, worker)
         add_sheet_pages(app, language, worker)
 
@@ -85,8 +84,7 @@ def practice_app(library: Library, worker: Worker, *, is_solver: bool = True) ->
         with ENGINE:
             if pick := targets.linked(key, sent_progress()):
                 return _go_to(pick)
-        heading = text("Not found")
-        return render_template("web/notice.html", heading=heading, message=_NO_SUCH_PRACTICE), 404
+        return notice(text("Not found"), _NO_SUCH_PRACTICE, 404)
 
     @app.get("/problem/<name>")
     def start(name: str) -> ResponseReturnValue:
@@ -95,7 +93,8 @@ def practice_app(library: Library, worker: Worker, *, is_solver: bool = True) ->
     @app.route(_VARIANT, methods=["GET", "POST"])
     def problem(name: str, seed: int) -> ResponseReturnValue:
         exercise, attempt, progress = find(name), posted_attempt(), sent_progress()
-        question = question_form(variant := _variant(exercise, seed), 1, attempt)
+        worksheet = _worksheet(exercise, seed)
+        variant, question = worksheet.variant, worksheet.form(attempt)
         with ENGINE:
             if attempt.saw_answers:
                 progress.saw_answers(variant)
@@ -111,18 +110,16 @@ def practice_app(library: Library, worker: Worker, *, is_solver: bool = True) ->
                 seed=seed,
                 target=targets.known.get(mistake) if mistake else None,
                 like=library.like(exercise),
-                has_numbers=is_solver and takes_own_numbers(exercise.problem),
+                has_numbers=worker and takes_own_numbers(exercise.problem),
                 standing=progress.summary(library.topics[exercise.topic]),
             )
 
     @app.post(f"{_VARIANT}/preview")
     def preview(name: str, seed: int) -> ResponseReturnValue:
-        _, box, typed = posted_box()
-        return preview_response(box_preview(_variant(find(name), seed), box, typed))
+        return previewed(_worksheet(find(name), seed).preview)
 
     @app.errorhandler(Busy)
     def busy(error: Busy) -> ResponseReturnValue:
-        page = render_template("web/notice.html", heading=text("Busy"), message=_BUSY)
-        return page, 503, {"Retry-After": "5"}
+        return notice(text("Busy"), _BUSY, 503), {"Retry-After": "5"}
 
     return app

@@ -1,12 +1,12 @@
 """A spec that is being edited: its pages as of the last save, or the last good ones and a fault."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from time import sleep
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from exgen.errors import InputError
 from exgen.files import MEGABYTE, FileStamp, decode, file_stamp, noting_files, read_bytes
@@ -17,6 +17,7 @@ from exgen.web.preview.sample import Sample, Selection
 _KEPT_SAMPLES = 24
 _SAVING_SECONDS, _MOST_WAITS = 0.03, 20
 _LINES_AROUND, _LONGEST_LINE = 3, 400
+_Made = TypeVar("_Made")
 
 
 class SpecFault(NamedTuple):
@@ -37,11 +38,9 @@ class Draft:
         self.spec, self._language = spec, language
         self._lock = Lock()
         self._files: dict[Path, FileStamp] = {}
-        self._quiz: Quiz | None = None
         self._renderer = Renderer()
-        self._shown: dict[Selection, Showing] = {}
-        self._fresh: set[Selection] = set()
-        self._fault = self._load()
+        self._shown: dict[Selection, tuple[Quiz, Showing]] = {}
+        self._quiz, self._fault = self._attempt(self._load)
         if self._fault and self._fault.error.file is None and not Path(spec).is_file():
             raise self._fault.error  # No edit could mend a wrong name.
 
@@ -49,22 +48,21 @@ class Draft:
         with self._lock:
             if self._stamps() != self._files:
                 self._let_saving_end()
-                self._fault = self._load()
-            shown = self._shown.pop(choice, Showing())
-            if self._quiz and choice not in self._fresh:
-                with self._attempt() as faults:
-                    shown = Showing(Sample(self._quiz, choice, self._renderer))
-                shown = shown._replace(fault=faults[0] if faults else None)
-                self._fresh.add(choice)
-            self._shown[choice] = shown
-            for oldest in list(self._shown)[:-_KEPT_SAMPLES]:
-                del self._shown[oldest]
-                self._fresh.discard(oldest)
+                self._files.clear()
+                loaded, self._fault = self._attempt(self._load)
+                self._quiz = loaded or self._quiz
+            if not (quiz := self._quiz):
+                return Showing(None, self._fault)
+            drawn_from, shown = self._shown.pop(choice, (None, Showing()))
+            if drawn_from is not quiz:
+                sample, fault = self._attempt(lambda: Sample(quiz, choice, self._renderer))
+                shown = Showing(sample or shown.sample, fault)
+            self._shown = dict([*self._shown.items(), (choice, (quiz, shown))][-_KEPT_SAMPLES:])
             return shown._replace(fault=self._fault or shown.fault)
 
     def sample(self, name: str) -> Sample | None:
         with self._lock:
-            return next((s for s, _ in self._shown.values() if s and s.name == name), None)
+            return next((s for _, (s, _) in self._shown.values() if s and s.name == name), None)
 
     def _stamps(self) -> dict[Path, FileStamp]:
         return {path: file_stamp(path) for path in self._files}
@@ -77,30 +75,24 @@ class Draft:
             if self._stamps() == before:
                 return
 
-    def _load(self) -> SpecFault | None:
-        self._files.clear()
-        with self._attempt() as faults:
-            self._quiz = load_quiz(self.spec, language=self._language)
-            self._fresh.clear()
-            look = self._quiz.look
-            # A renderer keeps the logo and templates that it has read.
-            if look != self._renderer.look or look.logo or look.templates:
-                self._renderer = Renderer(look)
-        return faults[0] if faults else None
+    def _load(self) -> Quiz:
+        look = (quiz := load_quiz(self.spec, language=self._language)).look
+        # A renderer keeps the logo and templates that it has read.
+        if look != self._renderer.look or look.logo or look.templates:
+            self._renderer = Renderer(look)
+        return quiz
 
-    @contextmanager
-    def _attempt(self) -> Iterator[list[SpecFault]]:
-        """Watches the files that the block uses. If it fails, the list then holds the fault."""
-        faults: list[SpecFault] = []
+    def _attempt(self, job: Callable[[], _Made]) -> tuple[_Made | None, SpecFault | None]:
+        """From now on, the files that the job uses are watched."""
         try:
             with noting_files(self._files):
-                yield faults
+                return job(), None
         except InputError as error:
-            faults.append(SpecFault(error, _lines_at(error)))
+            return None, SpecFault(error, _lines_at(error))
         except Exception as error:  # A plugin's fault, or ours, must not end the preview.
             logging.getLogger(__name__).exception("The pages could not be drawn")
             cause = f"the program failed ({type(error).__name__}: {error})"
-            faults.append(SpecFault(InputError(cause, "see the terminal for the details"), []))
+            return None, SpecFault(InputError(cause, "see the terminal for the details"), [])
 
 
 def _lines_at(error: InputError) -> list[tuple[int, str]]:

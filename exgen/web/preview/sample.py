@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from pypdfium2 import PdfDocument
 
-from exgen.issuing.dealing import deal
+from exgen.issuing.dealing import pick_problems, record_of
 from exgen.issuing.papers import paper
-from exgen.issuing.roster import numbered
-from exgen.parallel import Runner
-from exgen.records.key import Key
+from exgen.records.key import Sheet
 from exgen.records.page_codes import PageCode, new_run
+from exgen.records.student import Student
 from exgen.render.renderer import Renderer
 from exgen.spec import Quiz
+from exgen.variants import draw_variant
 
 _PIXELS_PER_POINT = 2
 _PDFIUM = Lock()  # It must never run in two threads, even on two documents.
@@ -27,9 +27,12 @@ class Selection(NamedTuple):
 
 class Sample:
     def __init__(self, quiz: Quiz, choice: Selection, renderer: Renderer) -> None:
-        """Sheet 1 of a build with this seed. No key holds it, so its codes lead nowhere."""
-        (sheet,) = deal(Key(quiz, str(choice.seed), ()), numbered(1), Runner()).sheets
-        sheet = sheet._replace(code="SAMPLE", private_code="XXXX-XXXX-XXXX")
+        """With the numbers that `solve` and `lint` have for this seed.
+        No key holds it, so its codes lead nowhere."""
+        seed, version = str(choice.seed), "A" * bool(quiz.spec.versions)
+        picked = pick_problems(quiz, seed, "1")
+        questions = tuple(record_of(draw_variant(quiz.problems[n], seed), n) for n in picked)
+        sheet = Sheet(Student("1"), "1", "SAMPLE", "XXXX-XXXX-XXXX", questions, version)
         content = paper(quiz, sheet, sheet.variants(quiz), solved=choice.solved)
         if choice.solved:
             (self.pdf,) = renderer.solutions([content])

@@ -3,16 +3,18 @@
 import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from itertools import combinations
 from pathlib import Path
+from time import time
 
 from exgen.errors import InputError
-from exgen.files import file_stamp, file_stem
+from exgen.files import FileStamp, file_stamp, file_stem
 from exgen.issuing.directory import name_words
-from exgen.records.key import Key, Sheet, build_folder, find_key, load_key, store_path
-from exgen.records.site_store import Store, opened, sheet_tag
+from exgen.records.key import Key, Sheet, build_folder, find_key, load_key, save_key, store_path
+from exgen.records.locking import taking_turn
+from exgen.records.site_store import Store, sheet_tag
 from exgen.records.student import placeholders
-from exgen.web.quiz.leaks import refuse_leaks
 from exgen.web.quiz.private_codes import plain_code
 
 _OWN_PATHS = (
@@ -21,7 +23,7 @@ _OWN_PATHS = (
 )
 
 
-def servable_key(folder: Path) -> Key:
+def _servable_key(folder: Path) -> Key:
     key = load_key(folder)
     if key.exported:
         raise InputError(
@@ -34,39 +36,58 @@ def servable_key(folder: Path) -> Key:
 
 
 class Build:
-    def __init__(self, folder: Path, name: str, key: Key, store: Store) -> None:
-        self.folder, self.store = folder, store
-        self.name = name
+    def __init__(self, folder: Path, clock: Callable[[], float] = time) -> None:
+        self.folder, self._path, self._lock = folder, find_key(folder), threading.Lock()
+        # An address that depended on the order of the folders could change under a class.
+        self.name = file_stem(build_folder(folder).resolve().name, {*_OWN_PATHS})
         """Its part of the address, on a site with several."""
-        self._path = find_key(folder)
-        self._lock = threading.Lock()
-        self.follow(key)
+        stamp, key = file_stamp(self._path), _servable_key(folder)
+        self.store = Store(store_path(folder), key.quiz.schedule, clock)
+        self._take_up(stamp, key)
+        self._unreadable: FileStamp | None = None
 
-    def follow(self, key: Key) -> None:
-        """Take up the key that the file holds now, without reading it."""
-        with self._lock:
-            self._stamp = file_stamp(self._path)
-            self._take_up(key)
+    def close(self) -> None:
+        self.store.disconnect()
 
-    def _take_up(self, key: Key) -> None:
+    def _take_up(self, stamp: FileStamp, key: Key) -> None:
         sheets = key.sheets
         self.by_code = {plain_code(sheet.private_code): sheet for sheet in sheets}
         self._by_tag = {sheet_tag(sheet): sheet for sheet in sheets}
         nobodies = placeholders(sheet.student for sheet in sheets)
         self._by_id = {s.student.id.casefold(): s for s in sheets if s.student not in nobodies}
-        self.quiz, self.sheets = key.quiz, sheets
+        self._stamp, self.key, self.quiz, self.sheets = stamp, key, key.quiz, sheets
         self.store.times.planned = key.quiz.schedule
 
-    def refresh(self) -> None:
-        """Take up a rebuild, such as one that added a late student."""
-        self.store.refresh()
+    @property
+    def is_practice(self) -> bool:
+        return self.quiz.spec.mode == "practice"
+
+    def current_key(self) -> Key:
+        """Takes up a rebuild, such as one that added a late student."""
         with self._lock:
+            if (stamp := file_stamp(self._path)) != self._stamp:
+                self._take_up(stamp, _servable_key(self._path))
+            return self.key
+
+    def refresh(self) -> None:
+        """A key that cannot be read leaves the earlier one in use."""
+        self.store.refresh()
+        if (stamp := file_stamp(self._path)) not in (self._stamp, self._unreadable):
             try:
-                if (stamp := file_stamp(self._path)) != self._stamp:
-                    self._stamp = stamp
-                    self._take_up(servable_key(self._path))
+                self.current_key()
             except (InputError, OSError) as error:
+                self._unreadable = stamp
                 logging.getLogger(__name__).warning("Keeping the earlier key. %s", error)
+
+    def replace_key(self, old: Key, new: Key) -> bool:
+        """Unless another command has changed the key, or has released marks that rest on it."""
+        with taking_turn(built := build_folder(self.folder)):
+            if self.current_key() is not old or self.store.is_released:
+                return False
+            with self._lock:
+                save_key(new, built)
+                self._take_up(file_stamp(self._path), new)
+            return True
 
     def tagged(self, tag: str) -> Sheet | None:
         return self._by_tag.get(tag)
@@ -84,27 +105,12 @@ class Build:
 
 @contextmanager
 def open_builds(folders: Sequence[Path], clock: Callable[[], float]) -> Iterator[list[Build]]:
-    builds: list[Build] = []
-    seen: dict[str, Path] = {}
-    practice: dict[Path, Key] = {}
-    unreleased: dict[Path, Key] = {}
     with ExitStack() as stores:
-        for folder in folders:
-            key = servable_key(folder)
-            if key.identity in seen:
-                raise InputError(f"is the same build as {seen[key.identity]}", "keep one", folder)
-            seen[key.identity] = folder
-            # An address that depended on the order of the folders could change under a class.
-            own = build_folder(folder).resolve().name
-            name = file_stem(own, {*_OWN_PATHS})
-            if any(build.name == name for build in builds):
-                cause = f"two folders are named `{name}`, which is to be their address"
-                raise InputError(cause, "rename one", folder)
-            store = stores.enter_context(opened(store_path(folder), key.quiz.schedule, clock))
-            builds.append(Build(folder, name, key, store))
-            if key.quiz.spec.mode == "practice":
-                practice[folder] = key
-            elif not store.is_released:
-                unreleased[folder] = key
-        refuse_leaks(practice, unreleased)
+        builds = [stores.enter_context(closing(Build(folder, clock))) for folder in folders]
+        for first, second in combinations(builds, 2):
+            if first.key.identity == second.key.identity:
+                raise InputError(f"is the same build as {first.folder}", "keep one", second.folder)
+            if first.name == second.name:
+                cause = f"two folders are named `{first.name}`, which is to be their address"
+                raise InputError(cause, "rename one", second.folder)
         yield builds

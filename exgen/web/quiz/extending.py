@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from time import time
 from typing import NamedTuple
@@ -9,12 +10,11 @@ from typing import NamedTuple
 from exgen.errors import InputError
 from exgen.issuing.directory import sheets_named
 from exgen.reading.times import UnclearTime, read_length, read_moment, read_zone
-from exgen.records.key import Key, Sheet, store_path
-from exgen.records.site_store import Store, opened, sheet_tag
+from exgen.records.site_store import sheet_tag
 from exgen.records.timekeeping import Timekeeper
 from exgen.records.windows import Allowance, Window
 from exgen.spec.schedule import Schedule
-from exgen.web.quiz.builds import servable_key
+from exgen.web.quiz.builds import Build
 
 _PERCENT = re.compile(r"\+?(\d{1,3}) ?%").fullmatch
 
@@ -49,10 +49,8 @@ def extend_time(
 ) -> Extended:
     """Changes everything or nothing."""
     _check(wishes, bool(ids), everyone)
-    key = servable_key(folder)
-    named = sheets_named(key, ids)
-    with opened(store_path(folder), key.quiz.schedule, clock) as store, store.transaction():
-        times = store.times
+    with closing(Build(folder, clock)) as build, build.store.transaction():
+        store, times, named = build.store, build.store.times, sheets_named(build.key, ids)
         if any(wishes) and not wishes.cancel and store.is_released:
             cause = "marks and solutions have been released"
             raise InputError(cause, "take them down first, with `exgen release --withdraw`", folder)
@@ -64,11 +62,16 @@ def extend_time(
                 times.change_dates({"zone": str(read_zone(wishes.timezone))})
             if everyone:
                 _change_dates(times, wishes)
-            for tag in map(sheet_tag, named):
+            windows = {}
+            for sheet in named:
+                tag = sheet_tag(sheet)
                 times.allow(tag, _allowance(times, times.allowance(tag), wishes))
+                windows[sheet.student.id] = window = times.window(tag)
+                if wishes.opens:
+                    _require_order(times.dates, window.opens, window.due)
         except UnclearTime as error:
             raise InputError(*error.args) from None
-        return _outcome(store, named or _with_extensions(times, key), wishes)
+        return Extended(times.dates, store.is_closed, windows or extensions(build))
 
 
 def _check(wishes: Wishes, has_ids: bool, everyone: bool) -> None:
@@ -83,9 +86,11 @@ def _check(wishes: Wishes, has_ids: bool, everyone: bool) -> None:
         raise InputError("--time-limit is for the class", "give a student more with --extra")
 
 
-def _with_extensions(times: Timekeeper, key: Key) -> list[Sheet]:
+def extensions(build: Build) -> dict[str, Window]:
+    """Of all who have one, by id."""
+    times = build.store.times
     tags = {tag for tag, own in times.allowances().items() if own.opens or own.due or own.extra}
-    return [sheet for sheet in key.sheets if sheet_tag(sheet) in tags]
+    return {s.student.id: times.window(tag) for s in build.sheets if (tag := sheet_tag(s)) in tags}
 
 
 def _moments(times: Timekeeper, wishes: Wishes) -> dict[str, float]:
@@ -126,12 +131,3 @@ def _allowance(times: Timekeeper, own: Allowance, wishes: Wishes) -> Allowance:
             raise InputError("the quiz has no time limit to take a share of", "give it as 15 min")
         return own._replace(extra=round(limit * int(percent[1]) / 100))
     return own._replace(extra=read_length(wishes.extra.lstrip("+"))) if wishes.extra else own
-
-
-def _outcome(store: Store, sheets: Sequence[Sheet], wishes: Wishes) -> Extended:
-    dates = store.times.dates
-    windows = {sheet.student.id: store.times.window(sheet_tag(sheet)) for sheet in sheets}
-    if wishes.opens:
-        for window in windows.values():
-            _require_order(dates, window.opens, window.due)
-    return Extended(dates, store.is_closed, windows)

@@ -1,38 +1,56 @@
 """Keeping a practice build from showing the solutions to an assessed one beside it."""
 
 import json
-from collections.abc import Hashable, Iterator, Mapping
-from itertools import product
-from pathlib import Path
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 
 from exgen.errors import InputError
 from exgen.practice.own_numbers import is_in_words
 from exgen.records.key import Key
-from exgen.spec import Problem
+from exgen.spec import Problem, Quiz
 from exgen.variants import Variant
+from exgen.web.quiz.builds import Build
+from exgen.web.worksheet import ENGINE
 
+_Signs = dict[Hashable, tuple[Problem, str]]
+"""With the problem that has each, and the remedy if a practice build has it too."""
 _REPLACE = "take that problem out of one of them, or serve the practice once marks are released"
 _REDRAW = "build the practice again in a new folder, without that seed"
 
 
-def refuse_leaks(practice: Mapping[Path, Key], assessed: Mapping[Path, Key]) -> None:
+class Leaks:
     """Hiding the solution would not do, as a practice sheet's check codes also give it."""
-    if not (practice and assessed):
-        return
-    known_by = {folder: _known_by(key) for folder, key in {**practice, **assessed}.items()}
-    for folder, exam in product(practice, assessed):
-        for sign, (problem, remedy) in known_by[exam].items():
-            if sign in known_by[folder]:
-                cause = f"this practice would give away “{problem.title}”, which {exam} assesses"
-                raise InputError(cause, remedy, folder)
 
+    def __init__(self, builds: Sequence[Build]) -> None:
+        self._builds = builds
+        self._known: dict[Build, tuple[Quiz, _Signs]] = {}
+        for build in builds:
+            self.refuse(build)
 
-def _known_by(key: Key) -> dict[Hashable, tuple[Problem, str]]:
-    return {
-        sign: (problem, remedy)
-        for index, problem in enumerate(key.quiz.problems)
-        for sign, remedy in _signs(key, index)
-    }
+    def refuse(self, build: Build) -> None:
+        """Asked at each request, as either may be built again, or have its marks withdrawn."""
+        for exam in self._builds if build.is_practice else ():
+            with suppress(InputError):
+                exam.refresh()
+            if exam.is_practice:
+                continue
+            own, assessed = self._signs_of(build), self._signs_of(exam)
+            if not own.keys().isdisjoint(assessed) and not exam.store.is_released:
+                problem, remedy = next(assessed[sign] for sign in assessed if sign in own)
+                cause = f"would give away “{problem.title}”, which {exam.folder} assesses"
+                raise InputError(f"this practice {cause}", remedy, build.folder)
+
+    def _signs_of(self, build: Build) -> _Signs:
+        key = build.key
+        if build not in self._known or self._known[build][0] is not key.quiz:
+            with ENGINE:
+                signs = {
+                    sign: (problem, remedy)
+                    for index, problem in enumerate(key.quiz.problems)
+                    for sign, remedy in _signs(key, index)
+                }
+            self._known[build] = key.quiz, signs
+        return self._known[build][1]
 
 
 def _signs(key: Key, index: int) -> Iterator[tuple[Hashable, str]]:

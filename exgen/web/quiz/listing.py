@@ -50,7 +50,7 @@ def listing_app(builds: Sequence[Build], visits: Visits) -> Flask:
             return _ListedQuiz(build.quiz.title, address, text("The site is out of order"))
         if released and released.page:
             return _ListedQuiz(build.quiz.title, f"{address}marks", text("Your marks are ready."))
-        said = status(standing, is_practice=build.quiz.spec.mode == "practice")
+        said = status(standing, is_practice=build.is_practice)
         deadline = TimeTeller(dates, language).deadline(standing.window)
         return _ListedQuiz(build.quiz.title, address, said, deadline)
 

@@ -22,31 +22,11 @@ def plain_code(code: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", code[:100]).upper()))
 
 
-class _Tally:
-    """How often each name was added within the window."""
-
-    def __init__(self, clock: Callable[[], float]) -> None:
-        self._clock = clock
-        self._events: deque[tuple[float, str]] = deque()
-        self._counts: Counter[str] = Counter()
-
-    def count(self, name: str) -> int:
-        while self._events and self._events[0][0] <= self._clock() - WINDOW_SECONDS:
-            old = self._events.popleft()[1]
-            self._counts[old] -= 1
-            if not self._counts[old]:
-                del self._counts[old]
-        return self._counts[name]
-
-    def add(self, name: str) -> None:
-        self._events.append((self._clock(), name))
-        self._counts[name] += 1
-
-
 class PrivateCodes:
     def __init__(self, clock: Callable[[], float] = monotonic) -> None:
-        self._lock = threading.Lock()
-        self._by_start, self._by_address = _Tally(clock), _Tally(clock)
+        self._lock, self._clock = threading.Lock(), clock
+        self._wrong: Counter[tuple[str, str]] = Counter()
+        self._lapses: deque[tuple[float, tuple[str, str]]] = deque()
 
     def admit(
         self, typed: str, address: str, find: Callable[[str], _Found | None]
@@ -54,14 +34,17 @@ class PrivateCodes:
         """Guesses count against the code's first group, as they would against a user name. That
         bounds the guesses at each student's code, yet a busy address never stops a right one."""
         code = plain_code(typed)
-        start = code[:_FIRST_GROUP]
+        start, origin = ("start", code[:_FIRST_GROUP]), ("address", address)
         with self._lock:
-            if self._by_start.count(start) >= MOST_WRONG_PER_CODE:
-                raise TooManyTries
-            if found := find(code):
+            while self._lapses and self._lapses[0][0] <= self._clock():
+                self._wrong[old := self._lapses.popleft()[1]] -= 1
+                if not self._wrong[old]:
+                    del self._wrong[old]
+            if self._wrong[start] < MOST_WRONG_PER_CODE and (found := find(code)):
                 return found
-            self._by_start.add(start)
-            if self._by_address.count(address) >= MOST_WRONG_PER_ADDRESS:
-                raise TooManyTries
-            self._by_address.add(address)
+            for name, most in (start, MOST_WRONG_PER_CODE), (origin, MOST_WRONG_PER_ADDRESS):
+                if self._wrong[name] >= most:
+                    raise TooManyTries
+                self._wrong[name] += 1
+                self._lapses.append((self._clock() + WINDOW_SECONDS, name))
             return None

@@ -1,7 +1,7 @@
 """The instructor's side of a served build: closing it and releasing marks."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from time import time
 from typing import NamedTuple
@@ -12,12 +12,12 @@ from exgen.errors import InputError
 from exgen.files import MEGABYTE, read_bytes
 from exgen.phrases import count_of, first_few
 from exgen.reading.tables import read_table, unguard
-from exgen.records.key import Key, store_path
-from exgen.records.site_store import Released, Store, opened, sheet_tag
+from exgen.records.key import Key
+from exgen.records.site_store import Released, Store, sheet_tag
 from exgen.records.student import SAMPLE
 from exgen.records.windows import GRACE_SECONDS, Window
 from exgen.spec.schedule import Schedule
-from exgen.web.quiz.builds import servable_key
+from exgen.web.quiz.builds import Build
 
 _ABSENT = Released("absent", None)
 
@@ -44,8 +44,8 @@ class SiteStatus(NamedTuple):
 def change_site(
     folder: Path, action: str, results: Path, clock: Callable[[], float] = time
 ) -> SiteStatus:
-    key = servable_key(folder)
-    with opened(store_path(folder), key.quiz.schedule, clock) as store:
+    with closing(Build(folder, clock)) as build:
+        key, store = build.key, build.store
         if action == "release":
             _refuse_until_over(store, key)
             with current_marks(results, folder) as listing:
@@ -65,7 +65,7 @@ def change_site(
         elif action != "status":
             remedy = "use release, close, open, withdraw or status"
             raise InputError(f"unknown action `{action}`", remedy)
-        return _status(store, key, results if results.is_file() else results / MARKS)
+        return site_status(build, results)
 
 
 def _refuse_until_over(store: Store, key: Key) -> None:
@@ -120,14 +120,16 @@ def _release(store: Store, key: Key, listing: Path) -> None:
         store.release(marks, refusal)
 
 
-def _outdated(shown: Mapping[str, Released], listing: Path) -> tuple[str, ...]:
+def _outdated(shown: Mapping[str, Released], results: Path) -> tuple[str, ...]:
     with suppress(InputError):  # the marks may have been released from another folder
-        now = _marks_in(listing) if shown else {}
+        now = _marks_in(results if results.is_file() else results / MARKS)
         return tuple(who for who, old in shown.items() if now.get(who, _ABSENT)[2:] != old[2:])
     return ()
 
 
-def _status(store: Store, key: Key, listing: Path) -> SiteStatus:
+def site_status(build: Build, results: Path | None) -> SiteStatus:
+    """`results` holds the marks to compare the released ones with."""
+    key, store = build.key, build.store
     store.hand_in_drafts()
     latest = {row.sheet: row for row in store.submissions()}
     shown = {s.student.id: mark for s in key.sheets if (mark := store.released(s))}
@@ -141,5 +143,5 @@ def _status(store: Store, key: Key, listing: Path) -> SiteStatus:
         tuple(who for who, mark in shown.items() if mark.status in ("review", "held")),
         store.times.dates,
         store.still_answering(key.sheets),
-        _outdated(shown, listing),
+        _outdated(shown, results) if shown and results else (),
     )

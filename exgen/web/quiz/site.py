@@ -3,7 +3,6 @@
 import logging
 import re
 from base64 import b64encode
-from dataclasses import replace
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -14,17 +13,18 @@ from markupsafe import Markup
 from exgen.errors import InputError
 from exgen.issuing.papers import paper
 from exgen.messages import text
+from exgen.practice.boxes import Preview
 from exgen.records.key import Sheet
 from exgen.records.site_store import Outcome, Released, Standing, sheet_tag
 from exgen.render.formats.html import html_blocks
 from exgen.spec import Quiz
-from exgen.variants import Variant
 from exgen.web import pages
 from exgen.web.quiz.builds import Build
 from exgen.web.quiz.deadlines import TimeTeller
+from exgen.web.quiz.leaks import Leaks
 from exgen.web.quiz.sign_in import ADMITTED, Visits, held_fields
 from exgen.web.quiz.status import posted_sheet, seen, status
-from exgen.web.worksheet import ENGINE, Attempt, QuestionForm, box_preview, question_form
+from exgen.web.worksheet import ENGINE, Attempt, QuestionForm, Worksheet
 
 _MOST_CACHED = 2000
 _STYLE = re.compile(r"<style>(.*?)</style>", re.DOTALL)
@@ -33,18 +33,23 @@ _AFTER_BODY_TAG = re.compile(r"<body[^>]*>|\Z")
 
 class _Paper(NamedTuple):
     quiz: Quiz
-    variants: list[Variant]
-    boxes: tuple[str, ...]
+    worksheets: list[Worksheet]
     marks: str
     instructions: Markup
-    sections: list[Markup]
-    """What stands before each question."""
     formulas: Markup
-    last_shown: dict[int, tuple[Attempt, QuestionForm]]
-    """By number. A check changes one question, and marking the rest again is most of its cost."""
+
+    @property
+    def boxes(self) -> list[str]:
+        return [box for worksheet in self.worksheets for box in worksheet.boxes]
+
+    def questions(self, attempt: Attempt) -> list[QuestionForm]:
+        return [worksheet.form(attempt) for worksheet in self.worksheets]
+
+    def preview(self, box: str, typed: str) -> Preview | None:
+        return next(filter(None, (own.preview(box, typed) for own in self.worksheets)), None)
 
 
-def sheet_app(build: Build, visits: Visits, *, is_listed: bool) -> Flask:
+def sheet_app(build: Build, visits: Visits, leaks: Leaks, *, is_listed: bool) -> Flask:
     """A build that `is_listed` lies one step below the list of a student's quizzes."""
 
     def list_address() -> str:
@@ -57,38 +62,28 @@ def sheet_app(build: Build, visits: Visits, *, is_listed: bool) -> Flask:
             return redirect(url_for("answer"), 307)
         return _go("home") if visits.sheet(build) else redirect(list_address() or "./", 303)
 
+    def refresh() -> None:
+        if request.endpoint not in ("static", "style"):
+            build.refresh()
+            leaks.refuse(build)
+
     app = pages.new_app(lambda: build.quiz.title, build.quiz.language)
     app.jinja_env.globals.update(list_address=list_address)
     site = _Site(build, visits)
     visits.guard(app, onward)
-    app.before_request(site.refresh)
+    app.before_request(refresh)
     app.register_error_handler(InputError, out_of_order)
-    app.add_url_rule("/", "home", site.home)
-    app.add_url_rule("/", "answer", site.answer, methods=["POST"])
-    app.add_url_rule("/start", "start", site.start, methods=["POST"])
-    app.add_url_rule("/sign-out", "sign_out", site.sign_out, methods=["POST"])
-    app.add_url_rule("/save", "save", site.save, methods=["POST"])
-    app.add_url_rule("/preview", "preview", site.preview, methods=["POST"])
-    app.add_url_rule("/receipt", "receipt", site.receipt)
-    app.add_url_rule("/marks", "marks", site.marks)
-    app.add_url_rule("/stamp", "stamp", site.stamp)
+    app.get("/")(site.home)
+    app.post("/")(site.answer)
+    for view in (site.receipt, site.marks, site.stamp):
+        app.get(f"/{view.__name__}")(view)
+    for view in (site.start, site.save, site.preview, site.sign_out):
+        app.post(f"/{view.__name__.replace('_', '-')}")(view)
     return app
 
 
 def _go(endpoint: str) -> ResponseReturnValue:
     return redirect(url_for(endpoint), 303)
-
-
-def _within(attempt: Attempt, number: int) -> Attempt:
-    """What bears on one question."""
-    is_own = re.compile(rf"(\w+:)?Q{number}\b").match
-    return replace(
-        attempt,
-        answers={box: typed for box, typed in attempt.answers.items() if is_own(box)},
-        overruled={box: typed for box, typed in attempt.overruled.items() if is_own(box)},
-        shown=frozenset(filter(is_own, attempt.shown)),
-        pressed=attempt.pressed if is_own(attempt.pressed) else "",
-    )
 
 
 def out_of_order(error: InputError) -> ResponseReturnValue:
@@ -102,10 +97,6 @@ class _Site:
         self._language = build.quiz.language
         self._papers: dict[str, _Paper] = {}
 
-    def refresh(self) -> None:
-        if request.endpoint not in ("static", "style"):
-            self._build.refresh()
-
     @property
     def _teller(self) -> TimeTeller:
         return TimeTeller(self._store.times.dates, self._language)
@@ -115,21 +106,14 @@ class _Site:
         left = window.left if window.phase == "open" else None
         return {"deadline": self._teller.deadline(window), "left": left}
 
-    @property
-    def _is_practice(self) -> bool:
-        return self._build.quiz.spec.mode == "practice"
-
     def _status(self, standing: Standing) -> str:
-        return self._language.plain(status(standing, is_practice=self._is_practice))
+        return self._language.plain(status(standing, is_practice=self._build.is_practice))
 
     def _is_over(self, standing: Standing) -> bool:
         """A closed practice sheet can still be checked."""
-        is_shut = standing.is_closed and not (self._is_practice and self._has_begun(standing))
+        has_begun = (standing.window.opens or 0) <= self._store.times.clock()
+        is_shut = standing.is_closed and not (self._build.is_practice and has_begun)
         return standing.is_released or standing.window.is_ahead or is_shut
-
-    def _has_begun(self, standing: Standing) -> bool:
-        opens = standing.window.opens
-        return not opens or opens <= self._store.times.clock()
 
     def _paper(self, sheet: Sheet) -> _Paper:
         quiz, tag = self._build.quiz, sheet_tag(sheet)
@@ -142,31 +126,19 @@ class _Site:
             printed = paper(quiz, sheet, variants, solved=False)
             made = self._papers[tag] = _Paper(
                 quiz,
-                variants,
-                tuple(f"Q{n}.{box}" for n, v in enumerate(variants, 1) for box in v.boxes),
+                list(map(Worksheet, variants, printed.questions)),
                 printed.marks,
                 html_blocks(printed.instructions),
-                [html_blocks(question.section) for question in printed.questions],
                 html_blocks(printed.formula_sheet),
-                {},
             )
         return made
-
-    def _questions(self, sheet: Sheet, attempt: Attempt) -> list[QuestionForm]:
-        made, forms = self._paper(sheet), []
-        for number, variant in enumerate(made.variants, 1):
-            own, last = _within(attempt, number), made.last_shown.get(number)
-            if not last or last[0] != own:
-                last = made.last_shown[number] = own, question_form(variant, number, own)
-            forms.append(last[1])
-        return forms
 
     def _sheet_page(self, sheet: Sheet, outcome: Outcome, attempt: Attempt) -> str:
         standing, made = outcome.standing, self._paper(sheet)
         if standing.is_closed:
-            attempt = replace(attempt, answers={**standing.answers, **outcome.unsaved})
+            attempt = attempt._replace(answers={**standing.answers, **outcome.unsaved})
         else:
-            attempt = replace(attempt, answers=standing.answers, overruled=outcome.unsaved)
+            attempt = attempt._replace(answers=standing.answers, overruled=outcome.unsaved)
         return render_template(
             "web/quiz/sheet.html",
             student=sheet.student,
@@ -174,12 +146,12 @@ class _Site:
             visit=self._visits.current,
             seen=seen(standing, made.boxes),
             paper=made,
-            questions=self._questions(sheet, attempt),
+            questions=made.questions(attempt),
             attempt=attempt,
             refusal=self._language.value(outcome.refusal),
             status=self._status(standing),
-            coached=self._is_practice,
-            has_receipt=standing.has_submitted and not self._is_practice,
+            coached=self._build.is_practice,
+            has_receipt=standing.has_submitted and not self._build.is_practice,
             **self._times(standing),
         )
 
@@ -203,7 +175,9 @@ class _Site:
             return self._waiting_page(sheet, standing)
         if self._is_over(standing):
             return _go("receipt")
-        return self._sheet_page(sheet, Outcome(standing, {}), Attempt(checked=self._is_practice))
+        return self._sheet_page(
+            sheet, Outcome(standing, {}), Attempt(checked=self._build.is_practice)
+        )
 
     def start(self) -> ResponseReturnValue:
         if sheet := self._visits.poster(self._build):
@@ -220,9 +194,9 @@ class _Site:
         return _go("home")
 
     def _save(self, sheet: Sheet) -> Outcome:
-        submit = request.form.get("do") == "submit" and not self._is_practice
+        submit = request.form.get("do") == "submit" and not self._build.is_practice
         sent = posted_sheet(self._paper(sheet).boxes)
-        return self._store.save(sheet, sent, submit=submit, is_practice=self._is_practice)
+        return self._store.save(sheet, sent, submit=submit, is_practice=self._build.is_practice)
 
     def answer(self) -> ResponseReturnValue:
         """The sheet's form, as a browser sends it."""
@@ -236,7 +210,7 @@ class _Site:
             return _go("home")
         if self._is_over(outcome.standing):
             return (self._receipt_page(sheet, outcome), 409) if outcome.unsaved else _go("receipt")
-        if self._is_practice:
+        if self._build.is_practice:
             return self._sheet_page(sheet, outcome, pages.posted_attempt())
         if outcome.unsaved or outcome.refusal:
             return self._sheet_page(sheet, outcome, Attempt()), 409
@@ -254,7 +228,7 @@ class _Site:
             "status": self._status(standing),
             "closed": standing.window.phase != "open",
             "over": self._is_over(standing),
-            "submitted": standing.has_submitted and not self._is_practice,
+            "submitted": standing.has_submitted and not self._build.is_practice,
             **self._times(standing),
         }
 
@@ -262,10 +236,7 @@ class _Site:
         sheet = self._visits.poster(self._build) or abort(403)
         if self._store.times.window(sheet_tag(sheet)).is_ahead:
             abort(403)
-        variants = self._paper(sheet).variants
-        number, box, typed = pages.posted_box()
-        variant = {str(n): v for n, v in enumerate(variants, 1)}.get(number) or abort(404)
-        return pages.preview_response(box_preview(variant, box, typed))
+        return pages.previewed(self._paper(sheet).preview)
 
     def _stamp(self, sheet: Sheet, standing: Standing) -> str:
         times = standing.window.phase, self._teller.deadline(standing.window)
@@ -295,14 +266,13 @@ class _Site:
             counts=counts,
             late=outcome.unsaved,
             teller=self._teller,
-            questions=self._questions(sheet, attempt) if counts or outcome.unsaved else (),
+            questions=self._paper(sheet).questions(attempt) if counts or outcome.unsaved else (),
             released=self._released(sheet, standing),
         )
 
     def receipt(self) -> ResponseReturnValue:
-        if not (sheet := self._visits.sheet(self._build)):
-            return _go("home")
-        if (standing := self._store.standing(sheet)).window.is_ahead:
+        sheet = self._visits.sheet(self._build)
+        if not sheet or (standing := self._store.standing(sheet)).window.is_ahead:
             return _go("home")
         return self._receipt_page(sheet, Outcome(standing, {}))
 
@@ -314,9 +284,6 @@ class _Site:
         stamp = self._stamp(sheet, self._store.standing(sheet))
         bar = render_template("web/quiz/marks_bar.html", stamp=stamp)
         page = _AFTER_BODY_TAG.sub(lambda tag: tag[0] + bar, released.page, count=1)
-        hashes = " ".join(
-            f"'sha256-{b64encode(sha256(style.encode()).digest()).decode()}'"
-            for style in _STYLE.findall(released.page)
-        )
-        policy = pages.POLICY.replace("style-src 'self'", f"style-src 'self' {hashes}")
-        return Response(page, headers={"Content-Security-Policy": policy})
+        digests = (sha256(style.encode()).digest() for style in _STYLE.findall(released.page))
+        hashes = (f"'sha256-{b64encode(digest).decode()}'" for digest in digests)
+        return pages.allow(Response(page), "style-src", *hashes)
