@@ -23,6 +23,8 @@ class TableFields:
     """In a sample, every class of the table."""
     points: tuple[str, ...] = ()
     """In a sample, each gets one further row."""
+    query: str = ""
+    """The point of which a spec may give several, with `each`. Default: a field of that name."""
     distances: str = ""
     """A square table that may be given in place of `rows`."""
     size: str = ""
@@ -51,4 +53,4 @@ class TableFields:
         single = (self.rows, self.features, self.labels, self.targets, self.outcome, self.classes)
         several = (*self.points, *self.number_columns, *self.word_columns)
         others = chain(*self.labelled_tables.items(), *self.class_tables.items())
-        return {*single, self.distances, *several, *others} - {""}
+        return {*single, self.query, self.distances, *several, *others} - {""}

@@ -9,7 +9,7 @@ from exgen.messages.message import as_message
 from exgen.practice.library import Exercise, Library, fresh_seed
 from exgen.practice.mistakes import keyed_mistakes, share_a_code, showing_parts
 from exgen.practice.progress import Progress, variant_key
-from exgen.spec.soundness import trial_data
+from exgen.spec.soundness import trial_setup
 
 _DRAWS_EACH = 4
 _MOST_PROBLEMS = 8
@@ -40,7 +40,7 @@ class Targets:
         for exercise in sorted(exercises, key=lambda e: (e.problem.data is not None, e.level)):
             problem = exercise.problem
             for option in range(len(problem.settings)):
-                setup = problem.setup(option, trial_data(problem, option))
+                setup = trial_setup(problem, option)
                 for key, forms in keyed_mistakes(setup).items():
                     if any(setup.reach[form] for form in forms):
                         target = targets.setdefault(

@@ -20,6 +20,7 @@ class Asking:
     def __init__(self, source: Source, spec: RuleSpec, kind: Kind) -> None:
         self._source, self._spec, self._kind = source, spec, kind
         self._asked = _asked(source)
+        self._by_word = {as_word(written): entry for written, entry in self._asked.items()}
         self.marks = kind.marks if spec.marks is None and not self._asked else spec.marks
         """The problem's total, if it is set and not left to the parts."""
 
@@ -46,13 +47,14 @@ class Asking:
 
     def _entry(self, step: Step) -> tuple[str | int, PartSpec]:
         """A branch's own rules go on top of those for its answer in every branch."""
-        key: str | int = step.name
-        rules = _NO_RULES
-        for name in (step.origin, step.name) if self._asked else ():
-            for written, (at, own) in self._asked.items():
-                if as_word(written) == as_word(name):
-                    key, rules = at, own if rules is _NO_RULES else _on_top(rules, own)
+        key, rules = self._named(step.origin) or (step.name, _NO_RULES)
+        if step.fork and (own := self._named(step.name)):
+            return own[0], rules.under(own[1])
         return key, rules
+
+    def _named(self, name: str) -> tuple[str | int, PartSpec] | None:
+        """Spelling matters only where it tells two answers apart, as with `s` and `S`."""
+        return self._asked.get(name) or self._by_word.get(as_word(name))
 
     def setup(self, plan: Plan, names: tuple[str, ...], places: Mapping[str, int]) -> Setup:
         if not self._asked and not callable(self._kind.steps):
@@ -74,9 +76,7 @@ class Asking:
         if own.choices and not answer.is_number:
             cause = f"`{name}` is not a number, so it cannot take `choices`"
             raise self._source.error(cause, "remove it", "ask", key)
-        count = answer.is_number and not answer.is_rounded
-        rule = Rule.of(self._spec, own, numeric=answer.is_number, count=count, suited=suited)
-        return replace(rule, marks=answer.usual_marks) if own.marks is None else rule
+        return Rule.of(self._spec, own, answer, suited)
 
     def _scaled(self, rules: dict[str, Rule]) -> dict[str, Rule]:
         if self.marks is None:
@@ -86,11 +86,6 @@ class Asking:
             raise self._source.error("every part is worth 0", "give a part marks", "marks")
         scale = Fraction(self.marks) / (whole or 1)
         return {name: replace(rule, marks=rule.marks * scale) for name, rule in rules.items()}
-
-
-def _on_top(rules: PartSpec, own: PartSpec) -> PartSpec:
-    places = {"decimals": None, "significant_figures": None} if own.sets_places else {}
-    return rules.model_copy(update=places | {k: getattr(own, k) for k in own.model_fields_set})
 
 
 def _answers_named(plan: Plan, written: str) -> list[str]:

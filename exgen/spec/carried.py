@@ -47,12 +47,11 @@ class DataForm:
     """A kind's data as a spec, a key or a check code has them."""
 
     def __init__(self, kind: Kind, table: TableFields) -> None:
-        self._model, self._rows, self._distances = kind.data, table.rows, table.distances
-        self.query = "query" * ("query" in kind.data.model_fields)
-        """The field that may take `each`, if the kind has it."""
+        self._model, self._table, self.query = kind.data, table, table.query
         own = kind.data.model_fields.keys() | kind.shape.model_fields.keys()
-        self.keys = {"names": self._rows, "queries": self.query}
-        self.keys = {key: field for key, field in self.keys.items() if field and key not in own}
+        needs = {"names": table.rows, "queries": table.query}
+        self.keys = [key for key, field in needs.items() if field and key not in own]
+        """Those of `CarriedSpec` that the kind has the fields for, and does not use itself."""
 
     def split(self, section: Source, *keys: str) -> tuple[CarriedSpec, Source]:
         """Those of the keys that this kind can carry, and the rest of the section."""
@@ -126,4 +125,7 @@ class DataForm:
 
     def _size(self, data: Any) -> int:
         """Distances or texts may stand in for the rows."""
-        return len(getattr(data, self._rows) or getattr(data, self._distances, ()) or rows_of(data))
+        rows, distances = (
+            getattr(data, key, ()) for key in (self._table.rows, self._table.distances)
+        )
+        return len(rows or distances or rows_of(data))

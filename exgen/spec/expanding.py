@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import partial
 
-from exgen.method import Kind, Settings
+from exgen.method import Kind, Settings, TableFields
 from exgen.method.model import as_word
 from exgen.spec.instructors_table import TableSpec, read_own_table
 from exgen.spec.source import Source
-from exgen.toolkit.tables import table_fields
 
 
 def _in_its_section(source: Source, key: str, section: str) -> Source:
@@ -37,12 +36,12 @@ def without_shorthand(source: Source, kind: Kind) -> Source:
     return source
 
 
-def with_tables(source: Source, kind: Kind, settings: list[Settings]) -> Source:
+def with_tables(source: Source, fields: TableFields, settings: list[Settings]) -> Source:
     """The spec with any table's file read in."""
     data, generate = source.at("data"), source.at("generate")
     read = partial(
         read_own_table,
-        fields=table_fields(kind),
+        fields=fields,
         takes_words=all(own.takes_words for own in settings),
         takes_gaps=all(own.takes_gaps for own in settings),
     )

@@ -22,7 +22,7 @@ from exgen.spec.pictures import refuse_stray_pictures
 from exgen.spec.problem import Problem, language_of
 from exgen.spec.quiz import GroupSpec, Pool, PoolSpec, Quiz, QuizSpec, Section, SectionSpec, Spec
 from exgen.spec.shelf import Shelf, is_in_bank
-from exgen.spec.soundness import check_problem, trial_data
+from exgen.spec.soundness import check_problem, trial_setup
 from exgen.spec.source import Source, read_yaml
 
 MAX_PROBLEMS = 200
@@ -222,7 +222,7 @@ class _Assembly:
         # Whatever a student draws, the sheet's total is the same.
         marks = spec.marks
         if marks is None:
-            marks = max(p.setup(0, trial_data(p)).marks for p in members)
+            marks = max(trial_setup(p).marks for p in members)
         share = Source({"marks": exact_text(marks)})
         sources = [p.source if p.spec.marks == 0 else p.source.updated(share) for p in members]
         members = [Problem(source, next(self._suited)) for source in sources]

@@ -21,7 +21,7 @@ def numbers_in(value: Any) -> list[Number]:
     if isinstance(value, (tuple, dict)):
         cells = value.values() if isinstance(value, dict) else value
         return [number for cell in cells for number in numbers_in(cell)]
-    return [value] if isinstance(value, (int, Fraction, Real)) else []
+    return [value] if isinstance(value, (int, Real, Fraction)) else []
 
 
 def suited_places(keys: Iterator[tuple[Setup, Work]]) -> list[tuple[Step, int]]:

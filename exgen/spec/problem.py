@@ -36,7 +36,7 @@ from exgen.spec.sampling import Sampler
 from exgen.spec.setup import Setup
 from exgen.spec.source import Source, explain
 from exgen.spec.story import tell
-from exgen.spec.ways import branching, chosen, offered
+from exgen.spec.ways import branching, chosen, in_each, offered
 from exgen.toolkit.tables import table_fields
 
 _MOST_SETUPS = 1024
@@ -115,9 +115,10 @@ class Problem:
         picks, sections = zip(*chosen(own, defaults), strict=True)
         self.picks: tuple[dict[str, Any], ...] = picks
         """For each way of choosing settings, the values chosen."""
-        self._branchings = [branching(self.kind, section, ()) for section in sections]
-        every = [branch.settings for own in self._branchings for branch in own.branches]
-        self.source = source = with_tables(source, self.kind, every)
+        each = [in_each(self.kind, section) for section in sections]
+        self.source = source = with_tables(
+            source, self.table, [s for e in each for s in e.values()]
+        )
         self.raw: Mapping[str, Any] = source.value
         if self.language is not ENGLISH:
             self.language = self.language.sparing(str(self.raw))
@@ -131,9 +132,13 @@ class Problem:
             raise source.error("both `data` and `generate` are given", "keep one", "generate")
         else:
             self.data = self.form.read(source.at("data"))
-        if (count := len(queries_of(self.data)) if self.data else self._carried.queries) > 1:
-            queries = [Way(self.form.query, n, f"q{n}", True) for n in range(1, count + 1)]
-            self._branchings = [branching(self.kind, section, queries) for section in sections]
+        count = len(queries_of(self.data)) if self.data else self._carried.queries
+        queries = [
+            Way(self.table.query, n, f"q{n}", True) for n in range(1, count + 1) if count > 1
+        ]
+        self._branchings = [
+            branching(self.kind, *own, queries) for own in zip(sections, each, strict=True)
+        ]
         self.settings = tuple(own.branches[0].settings for own in self._branchings)
         """For each way of choosing, the settings: with `each`, those of the first branch."""
         self._asking = Asking(source, self.spec, self.kind)
@@ -265,8 +270,13 @@ class Problem:
             each = (branch.settings for branch in branches)
             settings = max(each, key=lambda own: len(own.model_dump(exclude_defaults=True)))
         data = self._draw(stream, settings)
-        further = [self._draw(stream.aside(), settings) for _ in range(self._carried.queries - 1)]
-        data = self.form.with_queries([data, *(self.form.with_query_of(data, d) for d in further)])
+        if self._carried.queries > 1:
+            further = [
+                self._draw(stream.aside(), settings) for _ in range(1, self._carried.queries)
+            ]
+            data = self.form.with_queries(
+                [data, *(self.form.with_query_of(data, d) for d in further)]
+            )
         return self.form.named(data, self._carried.names)
 
     def _draw(self, stream: Draw, settings: Settings) -> Data:
@@ -347,7 +357,7 @@ class Problem:
     ) -> tuple[Block, ...]:
         settings = self.settings[option]
         values = settings.story_values(data) | data.story_values()
-        values |= {self.form.query: queries_of(data)} if queries_of(data) else {}
+        values |= {self.table.query: queries_of(data)} if queries_of(data) else {}
         values |= {"names": row_names(data)} if row_names(data) else {}
         values |= {**varied, "data": data, "settings": settings}
         try:

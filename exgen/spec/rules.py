@@ -17,7 +17,7 @@ from exgen.exact import (
     round_to,
     within,
 )
-from exgen.method import Exact, Model, Unusable, to_rational
+from exgen.method import AnswerType, Exact, Model, Unusable, to_rational
 
 # Keys and check codes that name no places for an answer mean these, so this never changes.
 USUAL_DECIMALS = 2
@@ -103,6 +103,13 @@ class RuleSpec(Model):
     def sets_places(self) -> bool:
         return self.decimals is not None or self.significant_figures is not None
 
+    def under(self, own: "RuleSpec") -> Self:
+        """With the keys that `own` sets on top. Its precision replaces one of either sort."""
+        changes = {key: getattr(own, key) for key in own.model_fields_set}
+        if changes.keys() & {"decimals", "significant_figures"}:
+            changes = {"decimals": None, "significant_figures": None, **changes}
+        return self.model_copy(update=changes)
+
 
 class PartSpec(RuleSpec):
     prompt: Annotated[str, AfterValidator(_checked_prompt)] | None = Field(
@@ -123,14 +130,9 @@ class Rule:
     count: bool
 
     @classmethod
-    def of(
-        cls, problem: RuleSpec, part: RuleSpec, *, numeric: bool, count: bool, suited: int
-    ) -> Self:
+    def of(cls, problem: RuleSpec, part: RuleSpec, answer: AnswerType, suited: int) -> Self:
         """`suited` is the decimal places to ask for if neither spec says."""
-        own = {key: getattr(part, key) for key in part.model_fields_set - {"prompt"}}
-        if own.keys() & {"decimals", "significant_figures"}:
-            own = {"decimals": None, "significant_figures": None, **own}
-        spec = problem.model_copy(update=own)
+        spec, numeric = problem.under(part), answer.is_number
         figures = spec.significant_figures
         if spec.decimals is None and not figures and spec.tolerance and spec.tolerance.relative:
             # Fixed places cannot meet a relative tolerance for every size of answer.
@@ -141,7 +143,7 @@ class Rule:
         # Most options are mistakes, so credit for one would reward guessing.
         usual_credit = 0 if choices else Fraction(1, 2)
         return cls(
-            1 if part.marks is None else part.marks,
+            answer.usual_marks if part.marks is None else part.marks,
             suited if spec.decimals is None else spec.decimals,
             figures,
             spec.tolerance,
@@ -149,7 +151,7 @@ class Rule:
             spec.follow_through,
             usual_credit if spec.mistake_credit is None else spec.mistake_credit,
             choices,
-            count,
+            numeric and not answer.is_rounded,
         )
 
     def places(self, value: Number) -> int:

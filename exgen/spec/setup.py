@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from itertools import product
@@ -53,6 +53,11 @@ class Part:
     def are_numbers(self, *values: Any) -> bool:
         """Whether these cells are compared within tolerance: none is missing or a word."""
         return self.answer.is_number and _NOT_NUMBERS.isdisjoint(map(type, values))
+
+    def failing_as_printed(self, values: Iterable[Any]) -> list[Number]:
+        """The numbers that, rounded as asked, would miss their own tolerance."""
+        rule = self.rule
+        return [v for v in values if self.are_numbers(v) and not rule.accepts(rule.round(v), v)]
 
     def readings(self, answer: Any) -> tuple[Number, ...]:
         """What a number may be, if it is in the form asked for: `1,234` may be two things."""

@@ -1,11 +1,12 @@
 """Checks that need a problem's data: made when a spec is loaded, before any variant is issued."""
 
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from exgen.exact import Fraction, Special, plain
+from exgen.exact import plain
 from exgen.messages import ENGLISH, Language
-from exgen.method import AnswerType, Data, Settings, Unusable, Work, cell_at
+from exgen.method import AnswerType, Data, Settings, Unusable, Work, cells_at
 from exgen.spec.problem import Problem
 from exgen.spec.setup import Part, Setup
 
@@ -31,6 +32,12 @@ def trial_data(problem: Problem, option: int = 0) -> Data:
             if last.at[:1] == ("ask",) and attempt >= _DRAWS_FOR_A_PART:
                 break
     raise problem.error(last)
+
+
+@lru_cache(maxsize=512)  # saves a draw for every variant
+def trial_setup(problem: Problem, option: int = 0) -> Setup:
+    """It has the marks of every variant, though perhaps other parts."""
+    return problem.setup(option, trial_data(problem, option))
 
 
 def check_problem(problem: Problem) -> None:
@@ -104,18 +111,11 @@ def _check_precision(problem: Problem, part: Part, key: Work) -> None:
     if problem.data is None:
         size, relative = rule.tolerance
         # With a tolerance of 0, or a relative one, the fairness rules redraw instead.
-        fails = not (relative or rule.significant_figures) and 0 < size < Fraction(
-            5, 10 ** (rule.decimals + 1)
-        )
-        example = ""
+        is_absolute = size and not (relative or rule.significant_figures)
+        examples = [""] * bool(is_absolute and 2 * size * 10**rule.decimals < 1)
     else:
-        values = (
-            cell_at(key[part.name], cell.path) for cell in part.cells(key["data"], key["settings"])
-        )
-        missed = [
-            v for v in values if not isinstance(v, Special) and not rule.accepts(rule.round(v), v)
-        ]
-        fails, example = bool(missed), f" ({plain(rule.round(missed[0]))})" if missed else ""
-    if fails:
-        cause = f"the printed answer to `{part.name}`{example} would fail its own tolerance"
+        cells = cells_at(key[part.name], [c.path for c in part.cells(key["data"], key["settings"])])
+        examples = [f" ({plain(rule.round(value))})" for value in part.failing_as_printed(cells)]
+    if examples:
+        cause = f"the printed answer to `{part.name}`{examples[0]} would fail its own tolerance"
         raise problem.source.error(cause, "widen `tolerance` or raise `decimals`", "tolerance")

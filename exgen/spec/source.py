@@ -103,18 +103,11 @@ def explain(failure: ValidationError) -> Unusable:
         )
         return Unusable(f"{name} cannot be `{written}`", suggest(written, known), path, said=said)
     if error["type"] in ("too_long", "too_short"):
-        bound = "at most {max_length}" if error["type"] == "too_long" else "at least {min_length}"
-        size = (
-            "the wrong number of" if context["actual_length"] is None else context["actual_length"]
-        )
-        said = (
-            text("It has too many entries.")
-            if error["type"] == "too_long"
-            else text("It has too few entries.")
-        )
-        return Unusable(
-            f"{name} has {size} entries", f"give {bound.format(**context)}", path, said=said
-        )
+        size, is_long = context["actual_length"], error["type"] == "too_long"
+        cause = f"{name} has {'the wrong number of' if size is None else size} entries"
+        bound = "give at most {max_length}" if is_long else "give at least {min_length}"
+        said = text("It has too many entries.") if is_long else text("It has too few entries.")
+        return Unusable(cause, bound.format(**context), path, said=said)
     remedy = _REMEDIES.get(error["type"].split("_")[0]) or error["msg"].replace("Input", "it")
     said = text("“%(typed)s” is not one of the values that it can take.", typed=written)
     return Unusable(f"{name} cannot be `{written}`", remedy, path, said=said)

@@ -39,12 +39,10 @@ def chosen(own: Source, defaults: dict[str, Any]) -> Iterator[tuple[dict[str, An
         yield pick, written.updated(Source(pick))
 
 
-def branching(kind: Kind, section: Source, queries: Sequence[Way]) -> Branching:
-    """The branches that a section of settings asks for with `each`, for each of the queries."""
+def in_each(kind: Kind, section: Source) -> dict[tuple[Way, ...], Settings]:
+    """The settings of each branch that a section asks for with `each`, by its ways."""
     lists = offered(section, "each")
-    if prod(map(len, lists.values())) * (len(queries) or 1) > MAX_BRANCHES:
-        cause = f"`each` makes over {MAX_BRANCHES} combinations of settings and queries"
-        raise section.error(cause, "list fewer values, or set two problems")
+    _require_few(section, prod(map(len, lists.values())))
     firsts = {key: values[0] for key, values in lists.items()}
 
     def validated(changes: Mapping[str, Any]) -> Settings:
@@ -64,11 +62,23 @@ def branching(kind: Kind, section: Source, queries: Sequence[Way]) -> Branching:
             ways = [way._replace(tag=f"{key}{n}") for n, way in enumerate(ways, 1)]
         written.update(zip(ways, values, strict=True))
         varied += [ways] * (len(ways) > 1)
-    return Branching(
-        kind.steps,
-        [*varied, queries] if queries else varied,
-        lambda ways: validated({way.key: written[way] for way in ways if not way.is_query}),
-    )
+    return {ways: validated({way.key: written[way] for way in ways}) for ways in product(*varied)}
+
+
+def branching(
+    kind: Kind, section: Source, each: Mapping[tuple[Way, ...], Settings], queries: Sequence[Way]
+) -> Branching:
+    """Those branches, for each of the queries."""
+    _require_few(section, len(each) * len(queries))
+    varied = [list(dict.fromkeys(ways)) for ways in zip(*each, strict=True)]
+    all_varied = [*varied, queries] if queries else varied
+    return Branching(kind.steps, all_varied, lambda ways: each[tuple(ways[: len(varied)])])
+
+
+def _require_few(section: Source, count: int) -> None:
+    if count > MAX_BRANCHES:
+        cause = f"`each` makes over {MAX_BRANCHES} combinations of settings and queries"
+        raise section.error(cause, "list fewer values, or set two problems")
 
 
 def _is_plain(value: Any) -> bool:

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Annotated, Any, Protocol, Self
 
 from pydantic import Field, model_validator
@@ -110,10 +111,10 @@ class TargetData(TableData):
 
 def table_fields(kind: Kind) -> TableFields:
     """The kind's own, or else those of its fields that are named as in this toolkit."""
-    if kind.table:
-        return kind.table
     own = kind.data.model_fields
-    usual = ("rows", "features", "labels", "targets", "outcome", "classes")
+    if kind.table:
+        return replace(kind.table, query=kind.table.query or "query" * ("query" in own))
+    usual = ("rows", "features", "labels", "targets", "outcome", "classes", "query")
     names: dict[str, Any] = {name: name for name in usual if name in own}
     return TableFields(
         **names,

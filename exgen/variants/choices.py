@@ -64,7 +64,7 @@ def _mistaken(variant: Variant, part: Part, stream: Draw) -> list[_Option]:
     """The different wrong answers that mistakes give, in random order."""
     found: list[_Option] = []
     for mistake in stream.shuffled(variant.setup.reaching[part]):
-        values = variant.values(part, variant.key.but([mistake]))
+        values = variant.mistaken(part, mistake)
         is_whole = not any(value is None or value is UNDEFINED for value in values)
         if not is_whole or not differ(part, values, variant.values(part)):
             continue

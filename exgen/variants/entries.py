@@ -63,25 +63,20 @@ def find_box(variant: Variant, name: str) -> str | None:
     if name in variant.boxes or name in variant.cells:
         return name
     wanted = name.strip().casefold()
-    spellings: dict[str, set[str]] = {}
-    positions = {}
-    for part, cells in variant.cells.items():
-        for cell in cells[: 1 if part in variant.choices else None]:
-            for depth in range(1 if part in variant.choices else len(cell.path) + 1):
-                is_whole = depth == len(cell.path)
-                own = cell.name if is_whole else cell_name(part, cell.path[:depth])
-                spellings.setdefault(own.casefold(), set()).add(own)
-        keys = [list(dict.fromkeys(axis)) for axis in zip(*(c.path for c in cells), strict=True)]
-        for cell in cells if part not in variant.choices else ():
-            at = [
-                k if isinstance(k, int) else axis.index(k)
-                for k, axis in zip(cell.path, keys, strict=True)
-            ]
-            if tuple(at) != cell.path:
-                positions[cell_name(part, tuple(at)).casefold()] = cell.name
-    if matches := spellings.get(wanted):
+    asked = {part: cells for part, cells in variant.cells.items() if part not in variant.choices}
+    rows = (cell_name(part, c.path[:1]) for part, own in asked.items() for c in own if c.path[1:])
+    if matches := {
+        own for own in (*variant.cells, *variant.boxes, *rows) if own.casefold() == wanted
+    }:
         return name if name in matches else matches.pop() if len(matches) == 1 else None
-    return positions.get(wanted)
+    for part, cells in asked.items():
+        keys = [list(dict.fromkeys(axis)) for axis in zip(*(c.path for c in cells), strict=True)]
+        for cell in cells:
+            pairs = zip(cell.path, keys, strict=True)
+            at = tuple(key if isinstance(key, int) else axis.index(key) for key, axis in pairs)
+            if at != cell.path and cell_name(part, at).casefold() == wanted:
+                return cell.name
+    return None
 
 
 def spread(variant: Variant, answers: Mapping[str, str]) -> dict[str, Entry]:

@@ -1,13 +1,12 @@
 """Drawing until a variant is fair."""
 
 from collections import Counter
-from dataclasses import replace
 from functools import lru_cache
 from time import process_time
 
 from exgen.method import Data, Draw, Mistake, Unusable
 from exgen.spec import Problem, Setup
-from exgen.spec.soundness import trial_data
+from exgen.spec.soundness import trial_setup
 from exgen.variants import fairness
 from exgen.variants.choices import draw_choices
 from exgen.variants.variant import Variant
@@ -16,7 +15,7 @@ MAX_DRAWS = 10_000
 MAX_SECONDS = 4
 # Working keeps two places more than the answers, and further ones if that is not safe.
 _LEAST_EXTRA = 2
-_PRECISIONS_TRIED = {"drawn": 4, "fixed": 40}
+_PRECISIONS_FOR_A_DRAW, _PRECISIONS_FOR_FIXED_DATA = 4, 40
 _PILOT_VARIANTS = 60
 _PILOT_DRAWS = 1500
 _PILOT_LEAST = 4
@@ -42,12 +41,12 @@ def draw_variant(problem: Problem, *names: object, tally: Counter[str] | None = 
         fixed_variant(problem, option) if problem.data else _fair(problem, option, stream, tally)
     )
     choices = draw_choices(variant, stream)
-    return replace(variant, choices=choices) if choices else variant
+    return variant.but(choices=choices) if choices else variant
 
 
 def _check_total(variant: Variant) -> None:
     """Drawn numbers may decide which parts a student gets, but never what the question is worth."""
-    own, usual = variant.setup, _trial_setup(variant.problem, variant.option)
+    own, usual = variant.setup, trial_setup(variant.problem, variant.option)
     if own.marks != usual.marks:
         names = {part.name for part in own.parts} ^ {part.name for part in usual.parts}
         cause = f"only some variants ask for `{min(names)}`, so students' totals would differ"
@@ -55,16 +54,11 @@ def _check_total(variant: Variant) -> None:
         raise variant.problem.source.error(cause, remedy)
 
 
-@lru_cache(maxsize=512)  # saves a draw for every variant
-def _trial_setup(problem: Problem, option: int) -> Setup:
-    return problem.setup(option, trial_data(problem, option))
-
-
 @lru_cache(maxsize=256)  # everyone gets the same
 def fixed_variant(problem: Problem, option: int) -> Variant:
     assert problem.data is not None
     variant = _first_precision(problem, option, problem.data)
-    return _with_headroom(_safe_precision(variant, "fixed") or variant)
+    return _with_headroom(_safe_precision(variant, _PRECISIONS_FOR_FIXED_DATA) or variant)
 
 
 def _with_headroom(variant: Variant) -> Variant:
@@ -73,30 +67,25 @@ def _with_headroom(variant: Variant) -> Variant:
     places = fairness.places_for_any_route(variant)
     if places == variant.working_decimals:
         return variant
-    return _safe_precision(replace(variant, working_decimals=places), "drawn") or variant
+    return _safe_precision(variant.but(working_decimals=places)) or variant
 
 
 def _first_precision(problem: Problem, option: int, data: Data) -> Variant:
-    setup = problem.setup(option, data)
-    places = problem.spec.working_decimals
-    if places is None:
-        rules = [part.rule for part in setup.parts]
-        places = max(rule.significant_figures or rule.decimals for rule in rules) + _LEAST_EXTRA
-    variant = Variant(problem, option, data, places)
-    problem.check_limits(setup, variant.key)
-    if problem.spec.working_decimals is None:
-        needed = fairness.places_for_small_steps(variant)
-        return replace(variant, working_decimals=needed) if needed > places else variant
-    return variant
+    variant = Variant(problem, option, data, problem.spec.working_decimals or 0)
+    problem.check_limits(variant.setup, variant.key)
+    if problem.spec.working_decimals is not None:
+        return variant
+    rules = [part.rule for part in variant.setup.parts]
+    usual = max(rule.significant_figures or rule.decimals for rule in rules) + _LEAST_EXTRA
+    return variant.but(working_decimals=max(usual, fairness.places_for_small_steps(variant)))
 
 
-def _safe_precision(variant: Variant, origin: str) -> Variant | None:
+def _safe_precision(variant: Variant, tries: int = _PRECISIONS_FOR_A_DRAW) -> Variant | None:
     """The variant with the fewest working decimals that are safe, unless the spec fixes them."""
-    first = variant.working_decimals
-    tries = 1 if variant.problem.spec.working_decimals is not None else _PRECISIONS_TRIED[origin]
-    for places in range(first, first + tries):
-        if fairness.survives_rounding(variant, places):
-            return variant if places == first else replace(variant, working_decimals=places)
+    for _ in range(tries if variant.problem.spec.working_decimals is None else 1):
+        if fairness.survives_rounding(variant):
+            return variant
+        variant = variant.but(working_decimals=variant.working_decimals + 1)
     return None
 
 
@@ -106,19 +95,14 @@ def _sound(problem: Problem, option: int, stream: Draw, balanced: bool) -> Varia
         data = problem.candidate(stream, option)
     except Unusable as unusable:
         return f"well posed: {unusable.cause}"
-    allowed = problem.allowed
     variant = _first_precision(problem, option, data)
-    if objection := fairness.well_posed(variant, allowed):
+    if objection := fairness.well_posed(variant, problem.allowed):
         return objection
-    if (
-        balanced
-        and "balance" not in allowed
-        and (objection := fairness.not_guessable(variant, stream))
-    ):
+    if balanced and (objection := fairness.not_guessable(variant, stream)):
         return objection
-    if not (safe := _safe_precision(variant, "drawn")):
+    if not (safe := _safe_precision(variant)):
         return "safe by hand: rounded working misses the tolerance"
-    return fairness.safe_as_printed(safe, allowed) or safe
+    return fairness.safe_as_printed(safe) or safe
 
 
 def _fair(problem: Problem, option: int, stream: Draw, tally: Counter[str] | None) -> Variant:
@@ -152,6 +136,7 @@ def _fair(problem: Problem, option: int, stream: Draw, tally: Counter[str] | Non
 _Form = tuple[str, int]
 
 
+@lru_cache(maxsize=512)  # variants share their setup
 def _demanding(setup: Setup) -> dict[_Form, Mistake]:
     mistakes = [m for m, parts in setup.reach.items() if parts and not m.situational]
     codes = [mistake.code for mistake in mistakes]

@@ -1,6 +1,5 @@
 """The rules that a drawn variant must meet. Each names its objection, or has none."""
 
-from collections import ChainMap
 from collections.abc import Collection, Iterable
 from math import floor, inf, log10
 from typing import Any
@@ -55,26 +54,21 @@ def _has_twin_queries(variant: Variant) -> bool:
 
 def not_guessable(variant: Variant, stream: Draw) -> Objection:
     """Each variant aims at one value of its balanced answer, so over many they are even."""
-    by_case = ChainMap(*(dict(case.balance) for case in variant.problem.cases.values()))
-    for part in variant.setup.parts:
-        if balance := by_case.get(part.step.origin, part.step.balance):
+    cases = variant.problem.cases.values()
+    for part in variant.setup.parts if "balance" not in variant.problem.allowed else ():
+        by_case = (case.balance.get(part.step.origin) for case in cases)
+        if balance := next(filter(None, by_case), part.step.balance):
             aim = stream.aim(list(balance(variant.data, variant.settings)))
-            return (
-                None
-                if variant.key[part.name] == aim
-                else f"not guessable: `{part.name}` is seldom `{aim}`"
-            )
+            is_met = variant.key[part.name] == aim
+            return None if is_met else f"not guessable: `{part.name}` is seldom `{aim}`"
     return None
 
 
-def survives_rounding(variant: Variant, places: int) -> bool:
-    """Whether working to `places` gives answers that are accepted."""
-    replay = variant.by_hand()
-    if places != variant.working_decimals:
-        replay = variant.key.but(rounders=variant.setup.rounders(places))
+def survives_rounding(variant: Variant) -> bool:
+    """Whether working to its decimals gives answers that are accepted."""
     for part in variant.setup.parts:
-        if part.rests_on_rounding and part.rule.form != "exact":
-            worked, rule = replay.unrounded(part.name), part.rule
+        if part.rests_on_rounding and (rule := part.rule).form != "exact":
+            worked = variant.by_hand().unrounded(part.name)
             for cell, right in zip(variant.cells[part.name], variant.values(part), strict=True):
                 got = cell_at(worked, cell.path)
                 if not (
@@ -170,19 +164,15 @@ def _places_for_shares(variant: Variant) -> int:
     return places
 
 
-def safe_as_printed(variant: Variant, allowed: Collection[str]) -> Objection:
+def safe_as_printed(variant: Variant) -> Objection:
     """The printed answers pass, and a student who goes on from them meets no tie or upset."""
     setup, key = variant.setup, variant.key
-    for part in setup.parts:
-        rule = part.rule
-        if rule.tolerance and rule.form != "exact":
-            for value in variant.values(part):
-                if part.are_numbers(value) and not rule.accepts(rule.round(value), value):
-                    return f"safe by hand: the printed `{part.name}` misses its tolerance"
-        if part.name in setup.suited and rule.form != "exact":
-            values = variant.values(part)
-            if _passes_as_zero(part, values) and any(values):
-                return f"safe by hand: `{part.name}` is so small that 0 would pass"
+    for part in (part for part in setup.parts if part.rule.form != "exact"):
+        values = variant.values(part)
+        if part.rule.tolerance and part.failing_as_printed(values):
+            return f"safe by hand: the printed `{part.name}` misses its tolerance"
+        if part.name in setup.suited and _passes_as_zero(part, values) and any(values):
+            return f"safe by hand: `{part.name}` is so small that 0 would pass"
     replay = variant.by_hand(as_printed=True)
     for step in setup.steps:
         answer = setup.plan.answers.get(step.name)
@@ -190,7 +180,7 @@ def safe_as_printed(variant: Variant, allowed: Collection[str]) -> Objection:
             got, right = (cells_in(work[step.name], len(step.over)) for work in (replay, key))
             if len(got) != len(right) or not all(map(answer.same, got, right)):
                 return f"safe by hand: rounding changes `{step.name}`"
-    if problem := setup.ill_posed(replay, allowed):
+    if problem := setup.ill_posed(replay, variant.problem.allowed):
         return f"safe by hand: once rounded, {problem}"
     return None
 
@@ -216,9 +206,8 @@ def telling(variant: Variant, mistakes: Iterable[Mistake]) -> set[Mistake]:
     # Going on from the printed answers is marked correct, so a mistake must not give the same.
     replay = variant.by_hand(as_printed=True)
     for mistake in mistakes:
-        work = variant.key.but([mistake])
         for part in variant.setup.reach[mistake]:
-            if differ(part, values := variant.values(part, work), variant.values(part)):
+            if differ(part, values := variant.mistaken(part, mistake), variant.values(part)):
                 if not _passes_as_zero(part, values) and (
                     not part.rests_on_rounding or differ(part, values, variant.values(part, replay))
                 ):

@@ -5,10 +5,10 @@ Every kind writes row 3 as `P_{3}` and the query as `Q`, or as `P3` and `Q` in a
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import fields, is_dataclass, replace
 from functools import lru_cache
 from html import unescape
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from unicodedata import normalize
 
 from exgen.document import (
@@ -34,8 +34,7 @@ _OPENS_OR_CLOSES = re.compile(r"(\{|\\left\b|\\begin\b)|\}|\\right\b|\\end\b|\\[
 _GAP = re.compile(r"^(?:\s|\\[ ,;])+|(?:\\[ ,;]|\s)+$")
 
 
-@dataclass(frozen=True)
-class Notation:
+class Notation(NamedTuple):
     symbols: Mapping[str, str]
     names: Sequence[str] = ()
     query: int = 0
@@ -122,6 +121,8 @@ class Notation:
 
     def numbered(self, table: Table, language: Language) -> Table:
         """With the rows' numbers before their names, as rules for ties go by number."""
+        if not self.names:
+            return table
         numbers = {name: str(number) for number, name in enumerate(self.names, 1)}
         own = [numbers.get(row[0], "") if isinstance(row[0], str) else "" for row in table.rows]
         if not any(own) or all(re.findall(r"\d+", name) == [n] for name, n in numbers.items()):

@@ -1,6 +1,5 @@
 """One part of a question: its prompt, its options and its boxes."""
 
-from dataclasses import replace
 from string import ascii_uppercase
 from typing import Any
 
@@ -23,6 +22,7 @@ from exgen.variants.wording import (
 _MOST_WORKING_LINES = 8
 _MOST_TICKS = 12
 _WIDEST_BOX = 32  # characters
+_Headings = tuple[Inline, ...]
 
 
 def usual_prompt(variant: Variant, part: Part) -> Inline:
@@ -80,15 +80,17 @@ def _option_text(variant: Variant, part: Part, choice: Choice) -> str:
 
 
 def part_text(variant: Variant, number: int, part: Part, solved: bool) -> PartText:
-    options: tuple[Inline, ...] = ()
+    options: tuple[Inline, ...]
     if choices := variant.choices.get(part.name):
         options = tuple(_option_text(variant, part, choice) for choice in choices)
-        grid = Grid(((Field(part.name, variant.printed_key()[part.name] if solved else None),),))
+        field = Field(part.name, variant.printed_key()[part.name] if solved else None)
+        ticks = () if solved else tuple(ascii_uppercase[: len(choices)])
+        grid = Grid(((field,),), question=number, ticks=ticks)
     else:
         options = in_words(tuple(part.answer.option_texts(variant)), variant.language)
-        grid = _grid(variant, part, solved)
+        room = () if solved else _room(variant, part)
+        grid = Grid(*_boxes(variant, part, solved), number, *room)
     lines = min(part.answer.working_lines(len(variant.cells[part.name])), _MOST_WORKING_LINES)
-    grid = replace(grid, question=number) if solved else _to_fill_in(variant, number, part, grid)
     own = variant.problem.working_lines(part.step)
     lines = own if own is not None else 0 if grid.lines else lines
     prompt, marks = prompt_of(variant, part), marks_text(part.rule.marks, variant.language)
@@ -96,10 +98,9 @@ def part_text(variant: Variant, number: int, part: Part, solved: bool) -> PartTe
     return PartText(part.name, letter, prompt, marks, grid, options, lines, own is not None)
 
 
-def _to_fill_in(variant: Variant, number: int, part: Part, grid: Grid) -> Grid:
+def _room(variant: Variant, part: Part) -> tuple[tuple[str, ...], int, int]:
+    """What its boxes offer to tick, and the lines and characters that they hold."""
     answer, rule = part.answer, part.rule
-    if choices := variant.choices.get(part.name):
-        return replace(grid, question=number, ticks=tuple(ascii_uppercase[: len(choices)]))
     ticks, are_letters = answer.words(variant), bool(answer.option_texts(variant))
     if ticks and answer.takes_several and not are_letters:
         ticks = [*ticks, answer.text_of(NONE, variant.language)]  # no tick at all is no answer
@@ -111,12 +112,11 @@ def _to_fill_in(variant: Variant, number: int, part: Part, grid: Grid) -> Grid:
     if answer.is_rounded:
         characters = 9 if rule.form == "exact" else 4 + (rule.significant_figures or rule.decimals)
     offered = tuple(ticks) if are_letters or len(ticks) <= _MOST_TICKS else ()
-    return Grid(
-        grid.fields, grid.columns, grid.rows, number, offered, answer.box_lines, max(characters, 6)
-    )
+    return offered, answer.box_lines, max(characters, 6)
 
 
-def _grid(variant: Variant, part: Part, solved: bool) -> Grid:
+def _boxes(variant: Variant, part: Part, solved: bool) -> tuple[Any, _Headings, _Headings]:
+    """Its rows of boxes, and the headings of their columns and rows."""
     cells = variant.cells[part.name]
     answers = (
         [answer_inline(variant, part, v) for v in variant.values(part)]
@@ -126,10 +126,10 @@ def _grid(variant: Variant, part: Part, solved: bool) -> Grid:
     fields = [Field(cell.name, answer) for cell, answer in zip(cells, answers, strict=True)]
     labels = headings(variant, part.step)
     if len(labels) < 2:
-        return Grid((tuple(fields),), labels[0] if labels else ())
+        return (tuple(fields),), labels[0] if labels else (), ()
     rows, columns = (labels[0][1:], labels[1][:-1]) if part.step.triangle else labels
     grouped: dict[Any, list[Field]] = {}
     for cell, field in zip(cells, fields, strict=True):
         grouped.setdefault(cell.path[0], []).append(field)
     padded = tuple((*row, *[None] * (len(columns) - len(row))) for row in grouped.values())
-    return Grid(padded, columns, rows)
+    return padded, columns, rows

@@ -1,7 +1,6 @@
 """A variant's question, as content for any format."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 
 from exgen.document import (
     Block,
@@ -56,18 +55,20 @@ def question_body(variant: Variant, *, figures: bool = True) -> tuple[Block, ...
 
 def _task(variant: Variant, figures: bool) -> list[Block]:
     """The kind's own question. What differs between branches is listed under each."""
-    needless, questions = _needless_conventions(variant), []
-    for branch in variant.branches:
-        asked = variant.problem.kind.question(branch.data(variant.data), branch.settings)
-        if not variant.branches[1:]:  # A branch's own figure is kept, and so must be compared.
-            asked = with_wanted_figures(variant, tuple(asked), figures)
-        questions.append(
+    needless, ask = _needless_conventions(variant), variant.problem.kind.question
+    if not variant.branches[1:]:
+        asked = _without(ask(variant.data, variant.settings), needless)
+        return _numbered(variant, worded(variant, with_wanted_figures(variant, asked, figures)))
+    # Sentences are compared as messages, and rows by their names.
+    shared, own = shared_and_own(
+        [
             [
                 block if isinstance(block, Paragraph) else worded(variant, block, branch.ways)
-                for block in _without(asked, needless)
+                for block in _without(ask(branch.data(variant.data), branch.settings), needless)
             ]
-        )
-    shared, own = shared_and_own(questions) if questions[1:] else (questions[0], [[]])
+            for branch in variant.branches
+        ]
+    )
     listed: dict[tuple[Block, ...], list[tuple[Way, ...]]] = {}
     for branch, rest in zip(variant.branches, own, strict=True):
         listed.setdefault(tuple(rest), []).append(branch.ways)
@@ -77,15 +78,18 @@ def _task(variant: Variant, figures: bool) -> list[Block]:
         if said:
             head, *more = _finished(variant, said, ways)
             items.append((*_led(branch_name(variant, ways), head), *more))
-    blocks = _finished(variant, with_wanted_figures(variant, tuple(shared), figures))
+    blocks = _finished(variant, with_wanted_figures(variant, shared, figures))
     return [*blocks, Items(tuple(items))] if items else blocks
 
 
 def _finished(variant: Variant, blocks: Iterable[Block], ways: Sequence[Way] = ()) -> list[Block]:
-    """This waits until branches are compared: sentences as messages, and rows by their names."""
-    numbered = partial(notation_of(variant, ways).numbered, language=variant.language)
     said = (worded(variant, b, ways) if isinstance(b, Paragraph) else b for b in blocks)
-    return [numbered(block) if isinstance(block, Table) else block for block in said]
+    return _numbered(variant, said, ways)
+
+
+def _numbered(variant: Variant, blocks: Iterable[Block], ways: Sequence[Way] = ()) -> list[Block]:
+    notation, language = notation_of(variant, ways), variant.language
+    return [notation.numbered(b, language) if isinstance(b, Table) else b for b in blocks]
 
 
 def _led(name: Inline, block: Block) -> tuple[Block, ...]:

@@ -44,7 +44,7 @@ def step_working(
     places = part.rule.places if part else None
     show = Show(variant.working_decimals, places, wants_exact=wants_exact)
     function, needs = step.explanation
-    blocks = function(*(show if need == "show" else variant.key[need] for need in needs))
+    blocks = function(*[show if need == "show" else variant.key[need] for need in needs])
     if part and part.answer.is_marked_by_hand:
         blocks = (*blocks, *rubric_listing(part.answer.rubric if rubric is None else rubric))
     formula = resolved(variant, step.formula) if with_formula else ""
@@ -52,9 +52,8 @@ def step_working(
     title = f"({part_letter(variant, part)}) {title}" if part else title
     branch = branch_of(variant, step)
     working = in_branch(variant, step, (*([Equation(formula)] if formula else []), *blocks))
-    return with_wanted_figures(
-        variant, (Heading((title, " (", branch, ")") if branch else title), *working)
-    )
+    heading = Heading((title, " (", branch, ")") if branch else title)
+    return heading, *with_wanted_figures(variant, working)
 
 
 def solution(variant: Variant, rubric: Points | None = None) -> tuple[Block, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from string import ascii_uppercase
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from exgen.exact import Fraction, Rational, Special, fixed, plain
 from exgen.messages import ENGLISH, Language, Words
 from exgen.messages.message import as_message
-from exgen.method import AnswerType, Data, Settings, Work, cells_at, map_cells
+from exgen.method import AnswerType, Data, Mistake, Settings, Work, cells_at, map_cells
 from exgen.method.branching import Branch
 from exgen.method.step import Way
 from exgen.spec import Cell, Part, Problem, Quiz, Setup
@@ -110,6 +110,23 @@ class Variant:
         """Several rules of fairness ask for them, and so does each part with a wrong answer."""
         ways = (self.setup.rounders(self.working_decimals, way) for way in (False, True))
         return [self.key.but(rounders=rounders) for rounders in ways]
+
+    def mistaken(self, part: Part, mistake: Mistake) -> list[Any]:
+        """A part's value in each of its cells, for a student who makes this one mistake."""
+        if mistake not in self._mistaken:
+            self._mistaken[mistake] = self.key.but([mistake])
+        return self.values(part, self._mistaken[mistake])
+
+    @cached_property
+    def _mistaken(self) -> dict[Mistake, Work]:
+        """Drawing works them out, and an export needs them again."""
+        return {}
+
+    def but(self, **changes: Any) -> Variant:
+        """With other `working_decimals` or `choices`. What has been worked out exactly is kept."""
+        other = replace(self, **changes)
+        vars(other).update(setup=self.setup, key=self.key, _mistaken=self._mistaken)
+        return other
 
     def hand_results(self, part: Part) -> list[tuple[Any, Any]]:
         """For each cell, the result of keeping the working decimals throughout, and that of going

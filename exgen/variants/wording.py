@@ -1,7 +1,7 @@
 """Putting a kind's content into a variant's language, its author's notation and its branch."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from string import ascii_lowercase
 from typing import Any, TypeVar
 
@@ -90,7 +90,7 @@ def _way_name(way: Way, language: Language) -> Inline:
 
 
 def notation_of(variant: Variant, ways: Sequence[Way] = ()) -> Notation:
-    query = next((way.value for way in ways if way.is_query), 0)
+    query = next((way.value for way in ways if way.is_query), 0) if ways else 0
     return Notation(variant.problem.spec.symbols, variant.row_names(ways), query)
 
 
@@ -109,11 +109,10 @@ def branch_of(variant: Variant, step: Step) -> Inline:
 
 
 def with_wanted_figures(
-    variant: Variant, blocks: tuple[Block, ...], figures: bool = True
+    variant: Variant, blocks: Iterable[Block], figures: bool = True
 ) -> tuple[Block, ...]:
-    if figures and variant.problem.spec.figure:
-        return blocks
-    return tuple(block for block in blocks if not isinstance(block, Figure))
+    are_wanted = figures and variant.problem.spec.figure
+    return tuple([block for block in blocks if are_wanted or type(block) is not Figure])
 
 
 def resolved(variant: Variant, wording: Any) -> Any:

@@ -10,7 +10,7 @@ from exgen.render.figures.axes import frame_of
 from exgen.render.figures.plot import draw
 from exgen.render.figures.shapes import FONT_SIZE, Marker, PlacedText, Stroke, marker, text_width
 from exgen.render.figures.svg import figure_svg
-from exgen.render.formats.html import html_blocks
+from exgen.render.formats.html import HtmlWriter
 from exgen.render.formats.pdf import figure_png
 
 
@@ -89,7 +89,7 @@ def test_pictures_for_exports():
     figure = figures()[1]
     assert 'role="img" aria-label="Yes"' in figure_svg(figure)
     assert figure_png(figure).startswith(b"\x89PNG")
-    assert html_blocks([figure], figure=lambda _: "<img>") == "<figure><img></figure>"
+    assert HtmlWriter(lambda _: "<img>").blocks([figure]) == "<figure><img></figure>"
 
 
 @pytest.mark.parametrize(("limits", "share"), [((-2, 2), 1), ((0, 2), 0.25)])

@@ -9,8 +9,9 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from render.samples import figures, pages, paper_saying
 
 from exgen.document import Look, Paragraph
+from exgen.lms.export.layout import LmsWriter
 from exgen.render.figures.svg import figure_svg
-from exgen.render.formats.html import html_blocks, html_inline
+from exgen.render.formats.html import html_inline
 from exgen.render.formats.text import text_paper
 from exgen.render.renderer import Renderer
 
@@ -70,7 +71,7 @@ def test_latex_shows_the_word(word, pdflatex):
 
 def test_mathjax_finds_no_delimiter_in_text():
     word = r"\(a\) $$b$$ \[c\] \begin{x}"
-    fragment = lxml.html.fromstring(html_blocks([Paragraph(word)], maths="tex"))
+    fragment = lxml.html.fromstring(LmsWriter().blocks([Paragraph(word)]))
     assert fragment.text_content() == word
     for run in fragment.itertext():
         assert len(run) == 1 or not {"\\", "$"} & set(run)

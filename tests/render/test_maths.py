@@ -4,6 +4,7 @@ from render.samples import FORMULAS, pages
 
 from exgen.document import Equation, Handout, Math, Paragraph
 from exgen.document.tex import ENVIRONMENTS, SYMBOLS, WITH_ARGUMENT, checked_tex
+from exgen.lms.export.layout import LmsWriter
 from exgen.render.formats.html import html_inline
 from exgen.render.formats.text import text_inline
 from exgen.render.maths.mathml import maths_width, pieces, with_large_fractions
@@ -84,7 +85,7 @@ def test_formulas_break_only_between_whole_terms():
 
 
 def test_tex_for_mathjax_is_escaped():
-    assert html_inline(Math("a<b"), maths="tex") == r"\(a&lt;b\)"
+    assert LmsWriter().inline(Math("a<b")) == r"\(a&lt;b\)"
 
 
 @pytest.mark.parametrize(

@@ -83,9 +83,9 @@ def test_a_missing_folder_and_an_unknown_format_are_refused(tmp_path):
 
 
 def test_the_environment_for_other_pages(tmp_path):
-    source = '{{ a }}{{ b | blocks }}{{ c | inline(maths="tex") }}{% include "html/content.css" %}'
+    source = '{{ a }}{{ b | blocks }}{{ c | inline }}{% include "html/content.css" %}'
     (tmp_path / "page.xml").write_text(source, encoding="utf-8")
     template = environment(Look(templates=tmp_path)).get_template("page.xml")
     page = template.render(a="<", b=[Paragraph("&")], c=Math("x"))
-    assert page.startswith(r"&lt;<p>&amp;</p>\(x\)")
+    assert page.startswith("&lt;<p>&amp;</p><math><mi>x</mi></math>")
     assert ".exgen math" in page

@@ -147,19 +147,21 @@ def test_a_stream_takes_one_value_of_a_balanced_answer():
 
 def test_rounded_working_must_reach_the_answers():
     steps = {"third": "x/3", "y": "300 * third"}
-    assert fairness.survives_rounding(formula(steps), 4)  # 99.99
-    assert not fairness.survives_rounding(formula(steps), 3)
-    assert fairness.survives_rounding(formula(steps, keys={"form": "exact"}), 1)
-    assert fairness.survives_rounding(formula({"third": "x/3"}), 0)
+    assert fairness.survives_rounding(formula(steps).but(working_decimals=4))  # 99.99
+    assert not fairness.survives_rounding(formula(steps).but(working_decimals=3))
+    assert fairness.survives_rounding(
+        formula(steps, keys={"form": "exact"}).but(working_decimals=1)
+    )
+    assert fairness.survives_rounding(formula({"third": "x/3"}).but(working_decimals=0))
     word = formula({"third": "x/3", "y": "third > 0.333"})
-    assert fairness.survives_rounding(word, 4)
-    assert not fairness.survives_rounding(word, 3)
+    assert fairness.survives_rounding(word.but(working_decimals=4))
+    assert not fairness.survives_rounding(word.but(working_decimals=3))
 
 
 @pytest.mark.parametrize(("times", "is_drawn"), [(300_000, True), (3_000_000, False)])
 def test_a_draw_may_need_three_further_places(times, is_drawn):
     variant = formula({"third": "x/3", "y": f"{times} * third"})
-    safe = fair_draws._safe_precision(replace(variant, working_decimals=4), "drawn")
+    safe = fair_draws._safe_precision(replace(variant, working_decimals=4))
     assert (safe and safe.working_decimals) == (7 if is_drawn else None)
 
 
@@ -196,7 +198,7 @@ def test_the_printed_answer_must_pass():
     def objection(x, **keys):
         drawn = {"kind": "formula", "variables": {"x": {"choose": [3]}}, "steps": {"y": "x/3"}}
         variant = variant_of(drawn | keys)
-        return fairness.safe_as_printed(replace(variant, data=type(variant.data)(x=x)), ())
+        return fairness.safe_as_printed(replace(variant, data=type(variant.data)(x=x)))
 
     assert objection(6, tolerance=0) is None
     assert "misses its tolerance" in objection(1, tolerance=0)
@@ -209,11 +211,11 @@ def test_the_printed_answer_must_pass():
 def test_going_on_from_printed_answers_upsets_nothing():
     for limit, objection in ((0.329, None), (0.331, "safe by hand: rounding changes `y`")):
         variant = formula({"third": "x/3", "y": f"third > {limit}"})
-        assert fairness.safe_as_printed(variant, ()) == objection
-    assert fairness.safe_as_printed(knn([1.004, 1.006, 3], "ABB"), ()) is None
-    assert "once rounded" in fairness.safe_as_printed(knn([1.001, 1.004, 3], "ABB"), ())
-    assert "`neighbours`" in fairness.safe_as_printed(knn([1.004, 1.001, 3], "ABB"), ())
-    assert fairness.safe_as_printed(knn([1.004, 1.001, 2, 3], "AABB", 3), ()) is None
+        assert fairness.safe_as_printed(variant) == objection
+    assert fairness.safe_as_printed(knn([1.004, 1.006, 3], "ABB")) is None
+    assert "once rounded" in fairness.safe_as_printed(knn([1.001, 1.004, 3], "ABB"))
+    assert "`neighbours`" in fairness.safe_as_printed(knn([1.004, 1.001, 3], "ABB"))
+    assert fairness.safe_as_printed(knn([1.004, 1.001, 2, 3], "AABB", 3)) is None
 
 
 def test_what_counts_as_a_difference():
@@ -320,7 +322,7 @@ def test_one_cell_of_a_vector_is_enough():
 def test_a_zero_beside_a_tiny_answer_does_not_hide_it():
     variant = formula({"y": "x"}, x=[0, 1])
     tiny = replace(variant, data=type(variant.data)(x=[0, 0.004]))
-    assert "0 would pass" in fairness.safe_as_printed(tiny, ())
+    assert "0 would pass" in fairness.safe_as_printed(tiny)
 
 
 def test_significant_figures_are_judged_at_the_largest_answer():

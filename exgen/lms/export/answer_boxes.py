@@ -91,7 +91,7 @@ def _choice_gap(variant: Variant, part: Part) -> Gap:
 
 def _by_cell(variant: Variant, part: Part) -> Iterator[tuple[Any, ...]]:
     """For each cell the key, and then what each mistake that reaches the part gives there."""
-    mistaken = [variant.values(part, variant.key.but([m])) for m in variant.setup.reaching[part]]
+    mistaken = [variant.mistaken(part, m) for m in variant.setup.reaching[part]]
     return zip(variant.values(part), *mistaken, strict=True)
 
 

@@ -26,7 +26,7 @@ from exgen.records.key import Key, Sheet, save_key
 from exgen.records.student import Student
 from exgen.spec import Problem, Quiz
 from exgen.spec.quiz import Pool
-from exgen.spec.soundness import trial_data
+from exgen.spec.soundness import trial_setup
 from exgen.variants import Variant, question_text
 from exgen.variants.solutions import solution
 
@@ -152,8 +152,7 @@ def _slots(quiz: Quiz, variants: int) -> Iterator[Slot]:
 
 
 def _most_marks(problem: Problem) -> Rational:
-    options = range(len(problem.settings))
-    return max(problem.setup(option, trial_data(problem, option)).marks for option in options)
+    return max(trial_setup(problem, option).marks for option in range(len(problem.settings)))
 
 
 def _titles(problems: Sequence[Problem], pick: int, language: Language) -> str:

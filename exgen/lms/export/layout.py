@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
+from html import escape
 from itertools import chain, repeat
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ from exgen.lms.export.answer_boxes import Gap
 from exgen.lms.export.spellings import STAND_INS, shown_words
 from exgen.messages import ENGLISH, Message, Numeral, Words, text
 from exgen.method.answers import SPECIAL_WORDS
-from exgen.render.formats.html import TABLE, HtmlWriter, MathJaxWriter
+from exgen.render.formats.html import TABLE, HtmlWriter
 from exgen.render.formats.writer import bare_number, marks_text, option_letter, with_minus
 from exgen.spec import Part
 from exgen.variants import Variant
@@ -36,6 +37,7 @@ _LETTERS = f"[{CODE_ALPHABET}]{{5}}-[{CODE_ALPHABET}]{{5}}"
 _CODE = re.compile(rf"(?<=Variant ){_LETTERS}|\b{_LETTERS}(?=\s+·)")
 # Writers never let a control character through, so no text can pass for a gap.
 _GAP = "\0"
+_DELIMITERS = re.compile(r"[\\$]")
 _DECIMALS_ACROSS, _TEXTS_ACROSS = 4, 3
 _SCROLLING = '<div style="overflow-x:auto;margin-bottom:1em">'
 WITH_A_POINT = text(
@@ -106,18 +108,26 @@ class Style(NamedTuple):
     """Whether the LMS weights the parts as we do."""
 
 
-class LmsWriter(MathJaxWriter):
-    """For a page that typesets maths but lacks our stylesheet."""
+class LmsWriter(HtmlWriter):
+    """For a page that typesets TeX with MathJax, but lacks our stylesheet."""
 
     table_start = _SCROLLING + TABLE
 
+    @staticmethod
+    @lru_cache(maxsize=4096)  # variants share most of their words
+    def literal(text: str) -> str:
+        # MathJax does not match a delimiter across elements.
+        return _DELIMITERS.sub(r"<span>\g<0></span>", escape(text))
+
     def maths(self, tex: str) -> str:
         # A table's bare numbers would be most of the page's maths, and most of its size.
-        if tex.isascii() and tex.isdecimal():
-            return tex
-        return (tex[:1] in "-0123456789" and with_minus(bare_number(tex))) or self.formula(tex)
+        return with_minus(bare_number(tex)) or self.formula(tex)
 
-    formula = MathJaxWriter.maths
+    def formula(self, tex: str) -> str:
+        return rf"\({escape(tex, quote=False)}\)"
+
+    def equation(self, tex: str) -> str:
+        return rf"<p>\[{escape(tex, quote=False)}\]</p>"
 
     def heading(self, written: str) -> str:
         return f"<h5>{written}</h5>"
@@ -166,8 +176,7 @@ def _stand_ins(worked: Worked, parts: Sequence[Part], body: str) -> list[Message
     wording = body + words_in(in_words(tuple(asked), ENGLISH))
     allowed = variant.problem.allowed
     words = {word for word in (UNDEFINED, NONE) if f"“{word}”" in wording or word.value in allowed}
-    for part in parts:
-        words.update(value for value in variant.values(part) if isinstance(value, Special))
+    words |= {value for part in parts for value in variant.values(part) if type(value) is Special}
     told = [
         text("Type %(number)s for “%(word)s”.", number=number, word=SPECIAL_WORDS[word])
         for word, number in STAND_INS.items()

@@ -64,7 +64,7 @@ def records_of(cloze: Cloze, slot: int, number: int) -> dict[str, bytes]:
                 f"<filename>{file_name}</filename><userid>0</userid><source/><author/>"
                 "<license>unknown</license><sortorder>0</sortorder></file>\n"
             )
-    return {QUESTIONS: "".join(entries).encode(), FILES: "".join(files).encode(), **figures}
+    return {QUESTIONS: b"".join(entries), FILES: "".join(files).encode(), **figures}
 
 
 def in_tar(name: str, size: int, pieces: Iterable[bytes]) -> Iterator[bytes]:
@@ -74,14 +74,14 @@ def in_tar(name: str, size: int, pieces: Iterable[bytes]) -> Iterator[bytes]:
     return chain([entry.tobuf(USTAR_FORMAT)], pieces, [bytes(-size % BLOCKSIZE)])
 
 
-def _entry(own: str, parent: str, category: int, name: str, fields: str) -> str:
+def _entry(own: str, parent: str, category: int, name: str, fields: str) -> bytes:
     return (
         f'<question_bank_entry id="{own}"><questioncategoryid>{category}</questioncategoryid>'
         f'<ownerid>0</ownerid><question_version><question_versions id="{own}"><version>1</version>'
         f'<status>ready</status><questions><question id="{own}"><parent>{parent}</parent>'
         f"<name>{name}</name><stamp>exgen+{own}</stamp>{fields}</question></questions>"
         "</question_versions></question_version></question_bank_entry>\n"
-    )
+    ).encode()
 
 
 def _fields(qtype: str, text: str, solution: str, weight: int, details: str) -> str:

@@ -1,8 +1,9 @@
 """Written questions wait on disk: there may be gigabytes, and workers need not send them."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO, NamedTuple
@@ -19,13 +20,16 @@ Written = Mapping[str, bytes]
 Spooled = Mapping[str, Piece]
 
 
-def spooled(folder: Path, questions: Iterable[Written]) -> list[Spooled]:
+def spooled(folder: Path, questions: Sequence[Written]) -> list[Spooled]:
     """Each process has a file of its own in the spool's folder."""
     with (folder / str(process := os.getpid())).open("ab") as file:
-        return [
-            {name: Piece(process, file.tell(), file.write(piece)) for name, piece in own.items()}
-            for own in questions
-        ]
+        pieces = [piece for own in questions for piece in own.values()]
+        starts = accumulate(map(len, pieces), initial=file.tell())
+        file.writelines(pieces)
+    return [
+        {name: Piece(process, next(starts), len(piece)) for name, piece in own.items()}
+        for own in questions
+    ]
 
 
 class Spool(ExitStack):

@@ -1,10 +1,8 @@
 """Content as HTML."""
 
-import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from html import escape
-from typing import Literal
 
 from markupsafe import Markup
 
@@ -14,7 +12,6 @@ from exgen.render.formats.fitting import grid_panels, table_panels
 from exgen.render.formats.writer import Writer, alignment, printable, with_minus
 from exgen.render.maths.mathml import mathml, maths_width, pieces
 
-_DELIMITERS = re.compile(r"[\\$]")
 _CELLS = {"c": "", "l": ' style="text-align:left"', "r": ' style="text-align:right"'}
 # An LMS shows these tables without our stylesheet.
 TABLE = (
@@ -36,8 +33,8 @@ class HtmlWriter(Writer):
     between_blocks = "\n"
     table_start = f'<div class="scroll">{TABLE}'
 
-    def __init__(self, figure: Callable[[Figure | Illustration], str] | None = None) -> None:
-        self.image = figure or _embedded
+    def __init__(self, image: Callable[[Figure | Illustration], str] = _embedded) -> None:
+        self.image = image
 
     def literal(self, text: str) -> str:
         return text if text.isalnum() else escape(text)
@@ -130,25 +127,6 @@ class SheetWriter(HtmlWriter):
         )
 
 
-class MathJaxWriter(HtmlWriter):
-    """Leaves maths as TeX, for a page that typesets it."""
-
-    def literal(self, text: str) -> str:
-        return text if text.isalnum() else _without_delimiters(text)
-
-    def maths(self, tex: str) -> str:
-        return rf"\({escape(tex, quote=False)}\)"
-
-    def equation(self, tex: str) -> str:
-        return rf"<p>\[{escape(tex, quote=False)}\]</p>"
-
-
-@lru_cache(maxsize=4096)  # variants share most of their words
-def _without_delimiters(text: str) -> str:
-    # MathJax does not match a delimiter across elements.
-    return _DELIMITERS.sub(r"<span>\g<0></span>", escape(text))
-
-
 @lru_cache(maxsize=8192)  # pages share most formulas
 def _breakable(tex: str, display: bool) -> str:
     """Browsers never break MathML, so a long formula is written as several."""
@@ -156,19 +134,11 @@ def _breakable(tex: str, display: bool) -> str:
     return "<wbr>".join([mathml(piece, display) for piece in ((tex,) if is_short else pieces(tex))])
 
 
-_WRITERS = {"mathml": HtmlWriter, "tex": MathJaxWriter}
-
-
-def html_blocks(
-    blocks: Iterable[Block],
-    *,
-    maths: Literal["mathml", "tex"] = "mathml",
-    figure: Callable[[Figure | Illustration], str] | None = None,
-) -> Markup:
-    """A fragment of a page. `figure` gives the HTML that stands for a figure, if not inline SVG."""
-    return Markup(_WRITERS[maths](figure).blocks(blocks))
+def html_blocks(blocks: Iterable[Block]) -> Markup:
+    """A fragment of a page."""
+    return Markup(HtmlWriter().blocks(blocks))
 
 
 @lru_cache(maxsize=4096)  # pages share their prompts and labels
-def html_inline(inline: Inline, *, maths: Literal["mathml", "tex"] = "mathml") -> Markup:
-    return Markup(_WRITERS[maths]().inline(inline))
+def html_inline(inline: Inline) -> Markup:
+    return Markup(HtmlWriter().inline(inline))
