@@ -1,50 +1,23 @@
-"""A marked script, and the things in it that need a person."""
+"""A marked script, and the queries about its answers."""
 
-from collections.abc import Mapping
 from hashlib import blake2s
 from typing import NamedTuple
 
 from exgen.classroom.collecting.headings import Target, is_under
-from exgen.classroom.results import Handwriting, Likeness, Script
-from exgen.exact import Rational
+from exgen.classroom.reasons import APPLIED, Reason
+from exgen.classroom.results import Query, Script
 from exgen.marking import CellMark, Marks
 from exgen.variants import Variant
 
-_TYPED = Handwriting("")
-
-
-class Finding(NamedTuple):
-    """Something in a script that needs a person, or that a person has ruled on."""
-
-    name: str
-    answer: str
-    issue: str
-    out_of: Rational | None = None
-    """None for an answer that fits no box."""
-    is_open: bool = True
-    line: int = 0
-    """That of the ruling, if there is one."""
-    picture: str = ""
-    problem: int | None = None
-    """Its index in the quiz, if this is a written answer."""
-
-    @property
-    def seal(self) -> str:
-        return seal_of(self.name, self.picture or self.answer)
-
 
 class Marked(NamedTuple):
+    script: Script
     variants: list[Variant]
     questions: list[Marks]
-    findings: list[Finding]
     unruled: list[Marks]
     """With the instructor's corrections, but no mark withheld or given by hand."""
-    likeness: Likeness | None
-    script: Script
-
-    @property
-    def handwriting(self) -> Mapping[str, Handwriting]:
-        return self.script.handwriting
+    findings: list[Query]
+    """What needs a person, and what a person has ruled on."""
 
 
 def seal_of(*texts: object) -> str:
@@ -57,23 +30,26 @@ def written_parts(variant: Variant) -> set[str]:
 
 
 def cells_under(marks: Marks, name: str) -> dict[str, CellMark]:
-    if name in marks.parts:
-        return {name: marks.parts[name]}
     return {box: cell for box, cell in marks.parts.items() if is_under(box, name)}
 
 
-def finding_at(marked: Marked, target: Target, issue: str = "") -> Finding:
+def query_about(script: Script, heading: str, answer: str, reason: Reason) -> Query:
+    picture = ink.picture if (ink := script.handwriting.get(heading)) else ""
+    ref = f"{seal_of(script.student.id)}-{seal_of(heading, picture or answer)}"
+    place = script.place_of(heading)
+    return Query(reason, ref, script.student, place, part=heading, answer=answer, picture=picture)
+
+
+def finding_at(marked: Marked, target: Target, reason: Reason = APPLIED) -> Query:
     """The one box of a written answer is always named in full."""
     index, name = target
     boxes = cells_under(marked.questions[index], name)
-    cells, texts = boxes.values(), [cell.typed for cell in boxes.values()]
+    texts = [cell.typed for cell in boxes.values()]
     is_written = len(boxes) == 1 and boxes.keys() <= written_parts(marked.variants[index])
     heading = f"Q{index + 1}.{next(iter(boxes)) if is_written else name}".rstrip(".")
-    return Finding(
-        heading,
-        texts[0] if len(set(texts)) == 1 else "; ".join(texts),
-        issue,
-        sum(cell.max_score for cell in cells),
-        picture=marked.handwriting.get(heading, _TYPED).picture,
+    answer = texts[0] if len(set(texts)) == 1 else "; ".join(texts)
+    return query_about(marked.script, heading, answer, reason)._replace(
+        state="settled" if reason is APPLIED else "open",
+        out_of=sum(cell.max_score for cell in boxes.values()),
         problem=marked.script.questions[index]["problem"] if is_written else None,
     )

@@ -12,7 +12,6 @@ from exgen.classroom.collecting.gathering import edits, own_sources
 from exgen.classroom.collecting.submissions import Responses
 from exgen.classroom.publishing.last_run import Basis, last_run
 from exgen.classroom.publishing.results_folder import MARKS
-from exgen.classroom.register import is_set_aside
 from exgen.errors import InputError
 from exgen.files import write_whole
 from exgen.records.decisions import Decisions
@@ -151,7 +150,7 @@ def _check(marks: Path, folder: Path) -> None:
         if then.parts.get(name) != now.parts.get(name):
             raise InputError(f"{name} changed after grading", _AGAIN, marks)
     for edit in edits(returned):
-        if not is_set_aside(edit, entries):
+        if not entries.is_ignored(review.row_ref(edit.who, edit.reason.identity)):
             remedy = f"name it to `exgen grade` to use the change; if not, {_AGAIN} without it "
             remedy += f"and settle its row in {review.FILE}"
             raise InputError("was changed after it was marked", remedy, edit.place)

@@ -1,21 +1,19 @@
 """From a class's submissions to its results folder."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from exgen.classroom.collecting.headings import locate
-from exgen.classroom.collecting.submissions import Responses
-from exgen.classroom.findings import Finding
+from exgen.classroom.collecting.submissions import Responses, Submission
 from exgen.classroom.likeness.search import find_likenesses
 from exgen.classroom.likeness.traces import Trace, traces_of
-from exgen.classroom.likeness.withholding import issue as likeness_issue
 from exgen.classroom.pen_marking import with_pen_marks
 from exgen.classroom.publishing.feedback import FeedbackPages
 from exgen.classroom.publishing.last_run import Basis, Run, last_run
-from exgen.classroom.publishing.mistakes import judged_options
+from exgen.classroom.publishing.mistakes import slips_in
 from exgen.classroom.publishing.results_folder import (
     MARKS,
     attempt_page,
@@ -24,6 +22,7 @@ from exgen.classroom.publishing.results_folder import (
     keep_edited_marks,
     publish,
 )
+from exgen.classroom.reasons import because
 from exgen.classroom.register import Entrant, Register
 from exgen.classroom.results import (
     IGNORE,
@@ -36,8 +35,9 @@ from exgen.classroom.results import (
     Query,
     Result,
     Script,
+    State,
 )
-from exgen.classroom.review import Review, answer_ref, row_ref
+from exgen.classroom.review import Review, row_ref
 from exgen.classroom.scripts import mark_script
 from exgen.classroom.waiting import with_gaps_known
 from exgen.errors import InputError
@@ -56,9 +56,8 @@ _DECISIONS = {OWN: OWN, KEEP: KEEP, OTHER: OTHER, IGNORE: OWN}
 
 
 class _Outcome(NamedTuple):
-    questions: tuple[Marks, ...]
-    parts: tuple[PartMark, ...]
-    findings: list[Finding]
+    result: Result
+    findings: list[Query]
     traces: list[Trace]
 
 
@@ -76,9 +75,10 @@ def grade_class(
     """Mark by the rules of `key.quiz`, and replace the results in `out`."""
     review, run = review or Review(out, decisions.Decisions(out / decisions.FILE)), last_run(out)
     register = Register(key, responses, review, attempts)
+    rubrics = review.decisions.edited_rubrics()
     quiz, look_notes = _with_look_at_hand(key.quiz)
     with drafting(out) as draft:
-        marker = _Marker(quiz, draft if feedback else None)
+        marker = _Marker(quiz, draft, FeedbackPages(quiz, rubrics) if feedback else None)
         results = _mark(key, marker, register.entrants, review, runner)
         _require_old_marks(run, results, out)
         results = tuple(
@@ -134,19 +134,18 @@ def _mark(
 ) -> tuple[Result, ...]:
     present = [entrant for entrant in entrants if entrant.attempts and not entrant.is_held]
     rulings = review.rulings([entrant.student for entrant in entrants])
-    rubrics = review.decisions.edited_rubrics()
     attempts = (
         (e, with_pen_marks(script, e.pen_rows, marker.quiz, review) if e.pen_rows else script)
         for e in present
         for script in e.attempts
     )
     scripts = [
-        script._replace(rulings=rulings.get(entrant.student, ()), number=number, rubrics=rubrics)
+        script._replace(rulings=rulings.get(entrant.student, ()), number=number)
         for number, (entrant, script) in enumerate(attempts)
     ]
     scripts = _with_columns_renamed(marker.quiz, scripts, review)
     scripts = with_gaps_known(marker.quiz, scripts)
-    each = _SECONDS_PER_PAGED_QUESTION if marker.draft else _SECONDS_PER_QUESTION
+    each = _SECONDS_PER_PAGED_QUESTION if marker.pages else _SECONDS_PER_QUESTION
     seconds = each * max((len(s.questions) for s in scripts), default=1)
     outcomes = list(runner.map("Marking", _Marker.mark, marker, scripts, seconds))
     found = find_likenesses(key, scripts, [outcome.traces for outcome in outcomes], runner)
@@ -154,23 +153,22 @@ def _mark(
     again = runner.map("Marking again", _Marker.mark, marker, alike, seconds)
     for script, outcome in zip(alike, again, strict=True):
         scripts[script.number], outcomes[script.number] = script, outcome
-    counted: dict[str, tuple[Result, list[Finding]]] = {}
+    counted: dict[str, _Outcome] = {}
     passed_over = []
-    for script, (questions, parts, findings, _) in zip(scripts, outcomes, strict=True):
-        score, most = sum(q.score for q in questions), sum(q.max_score for q in questions)
-        result = Result(script.student, "marked", score, most, questions, parts, script)
+    for script, outcome in zip(scripts, outcomes, strict=True):
+        result = outcome.result._replace(student=script.student, script=script)
+        outcome = outcome._replace(result=result)
         if rival := counted.get(script.student.id):
-            # An unreadable answer may be all that keeps another attempt from being the best.
-            if (result.share or 0) < (rival[0].share or 0):
-                result, findings, rival = *rival, (result, findings)
-            findings += _hopeful(*rival, result)
-            passed_over.append(rival[0])
-        counted[script.student.id] = result, findings
-    for result, _ in counted.values():
-        _query_likeness(result, review)
+            if (result.share or 0) < (rival.result.share or 0):
+                outcome, rival = rival, outcome
+            outcome.findings.extend(_hopeful(rival, outcome.result))
+            passed_over.append(rival.result)
+        counted[script.student.id] = outcome
+    for outcome in counted.values():
+        _query_likeness(outcome.result, review)
     for result in passed_over:
-        _query_likeness(result, review, counted[result.student.id][0])
-    settled = _raise_queries(counted.values(), review, marker.quiz)
+        _query_likeness(result, review, counted[result.student.id].result)
+    settled = _raise_queries(list(counted.values()), review, marker.quiz)
     return tuple(
         settled.get(e.student.id) or Result(e.student, "held" if e.is_held else "absent")
         for e in entrants
@@ -195,10 +193,12 @@ def _query_likeness(result: Result, review: Review, counted: Result | None = Non
         return
     if not likeness.decision and counted and counted.share == 1:
         return
-    state: Literal["open", "settled"] = "settled" if likeness.decision else "open"
-    ref, who = _likeness_ref(script, likeness), result.student[:2]
-    query = Query(state, *who, "", "", likeness_issue(likeness), script.place, ref)
-    review.add(query._replace(choices=(OWN, KEEP, OTHER)))
+    questions = ", ".join(f"Q{place + 1}" for place in likeness.shared)
+    code = f"sheet.{likeness.decision or 'fits'}"
+    reason = because(code, questions=questions, sheet=likeness.name)
+    state: State = "settled" if likeness.decision else "open"
+    query = Query(reason, _likeness_ref(script, likeness), script.student, script.place)
+    review.add(query._replace(state=state, choices=(OWN, KEEP, OTHER)))
 
 
 def _unanswered(results: Sequence[Result]) -> list[str]:
@@ -217,31 +217,34 @@ def _unanswered(results: Sequence[Result]) -> list[str]:
     return [f"Nobody answered {names}: is a column missing, or headed otherwise?"] * bool(names)
 
 
-def _hopeful(other: Result, findings: Iterable[Finding], best: Result) -> list[Finding]:
-    """What needs review in an attempt that does not count, if it could then win."""
+def _hopeful(other: _Outcome, best: Result) -> list[Query]:
+    """What needs review in an attempt that does not count, if it could then win: an unreadable
+    answer may be all that keeps it from being the best."""
+    findings = other.findings
     unread = [f for f in findings if f.is_open and f.out_of]
-    hope = (other.score or 0) + sum(finding.out_of or 0 for finding in unread)
+    hope = (other.result.score or 0) + sum(finding.out_of or 0 for finding in unread)
     ruled = [finding for finding in findings if finding.line and finding not in unread]
     return ruled + unread * (hope > (best.score or 0))
 
 
 class _Marker:
-    """Marks scripts and, given a `draft` folder, writes each one's page while its working is at
-    hand. Equal cells share one object, in memory and between processes."""
+    """Marks scripts and, given `pages`, writes each one's page into the `draft` while its working
+    is at hand. Equal cells share one object, in memory and between processes."""
 
-    def __init__(self, quiz: Quiz, draft: Path | None) -> None:
-        self.quiz, self.draft = quiz, draft
-        self._pages = FeedbackPages(quiz)
+    def __init__(self, quiz: Quiz, draft: Path, pages: FeedbackPages | None) -> None:
+        self.quiz, self.draft, self.pages = quiz, draft, pages
         self._cells: dict[tuple[Any, ...], CellMark] = {}
         self._parts: dict[PartMark, PartMark] = {}
 
     def mark(self, script: Script) -> _Outcome:
         marked = mark_script(self.quiz, script)
-        if self.draft:
-            page = self._pages.html(marked)
+        if self.pages:
+            page = self.pages.html(marked)
             attempt_page(self.draft, script).write_bytes(page.encode(errors="replace"))
         questions, parts = [], []
-        for number, marks in enumerate(marked.questions, 1):
+        problems = [record["problem"] for record in script.questions]
+        worked = list(zip(problems, marked.variants, marked.questions, strict=True))
+        for number, (problem, variant, marks) in enumerate(worked, 1):
             cells = {}
             scores: dict[str, list[Rational]] = {}
             for box, cell in marks.parts.items():
@@ -253,15 +256,18 @@ class _Marker:
                 cells[box] = self._cells[look]
                 scores.setdefault(name, []).append(score)
             questions.append(Marks(cells, marks.score, marks.max_score))
-            problem = script.questions[number - 1]["problem"]
             waiting = {cell.part for cell in cells.values() if cell.verdict == "unmarked"}
-            for part in (variant := marked.variants[number - 1]).setup.parts:
+            for part in variant.setup.parts:
                 earned = rational_total(scores[part.name])
-                state = part.name in waiting, judged_options(variant, part, marks.parts)
-                own = PartMark(number, problem, part.name, earned, part.rule.marks, *state)
+                own = PartMark(
+                    number, problem, part.name, earned, part.rule.marks, part.name in waiting
+                )
                 parts.append(self._parts.setdefault(own, own))
+        score = rational_total([marks.score for marks in questions])
+        most = rational_total([marks.max_score for marks in questions])
+        result = Result(script.student, "marked", score, most, tuple(questions), tuple(parts))
         traces = [] if script.likeness else traces_of(marked)
-        return _Outcome(tuple(questions), tuple(parts), marked.findings, traces)
+        return _Outcome(result._replace(slips=slips_in(worked)), marked.findings, traces)
 
 
 def _column_ref(heading: str) -> str:
@@ -277,8 +283,8 @@ def _with_columns_renamed(quiz: Quiz, scripts: list[Script], review: Review) -> 
         and (to.casefold() == IGNORE or any(locate(to, s.variants(quiz)) for s in scripts))
     }
     for heading, to in renames.items():
-        issue = "Not marked." if to.casefold() == IGNORE else f"Marked as `{to}`."
-        review.add(Query("settled", "", "", heading, "", issue, "", _column_ref(heading)))
+        reason = because("column.ignored" if to.casefold() == IGNORE else "column.renamed", to=to)
+        review.add(Query(reason, _column_ref(heading), state="settled", part=heading))
 
     def renamed(answers: Mapping[str, str]) -> dict[str, str]:
         kept = {heading: text for heading, text in answers.items() if heading not in renames}
@@ -292,73 +298,52 @@ def _with_columns_renamed(quiz: Quiz, scripts: list[Script], review: Review) -> 
     return [s._replace(answers=renamed(s.answers)) for s in scripts] if renames else scripts
 
 
-def _raise_queries(
-    counted: Iterable[tuple[Result, list[Finding]]], review: Review, quiz: Quiz
-) -> dict[str, Result]:
+def _raise_queries(counted: Sequence[_Outcome], review: Review, quiz: Quiz) -> dict[str, Result]:
     """The results, with the status `review` for those that have an open query."""
-    counted = list(counted)
     columns = _stray_columns(counted, review)
     doubtful = set()
-    for result, findings in counted:
-        student, script = result.student, result.script
+    for result, findings, _ in counted:
+        script = result.script
         assert script
         for finding in findings:
-            if finding.line or finding.out_of is not None or finding.name not in columns:
-                review.add(query_about(script, finding), finding.line)
+            if finding.line or finding.out_of is not None or finding.part not in columns:
+                review.add(finding)
             if finding.is_open:
-                doubtful.add(student.id)
+                doubtful.add(finding.id)
         if not (script.likeness and script.likeness.withholds):
-            _compare_with_lms(result, script, review, quiz)
-    doubtful.update(query.id for query in review.queries() if query.state == "open")
+            _compare_with_lms(result, script.submission, review, quiz)
+    doubtful.update(query.id for query in review.queries() if query.is_open)
     return {
         r.student.id: r._replace(status="review") if r.student.id in doubtful else r
-        for r, _ in counted
+        for r, _, _ in counted
     }
 
 
-def query_about(script: Script, finding: Finding) -> Query:
-    return Query(
-        "open" if finding.is_open else "settled",
-        *script.student[:2],
-        *finding[:3],
-        script.place_of(finding.name),
-        answer_ref(script.student, finding.seal),
-        finding.out_of,
-        finding.picture,
-        problem=finding.problem,
-    )
-
-
-def _stray_columns(counted: Sequence[tuple[Result, list[Finding]]], review: Review) -> set[str]:
+def _stray_columns(counted: Sequence[_Outcome], review: Review) -> set[str]:
     """A heading that fits nobody's sheet is one query, however many students wrote under it."""
-    strays = [f for _, findings in counted for f in findings if f.out_of is None and not f.line]
+    strays = [f for own in counted for f in own.findings if f.out_of is None and not f.line]
     if not strays:
         return set()
-    filled = Counter(h.strip() for r, _ in counted if r.script for h in r.script.answers)
-    counts = Counter(finding.name for finding in strays)
-    columns = {f.name: f for f in strays if 1 < counts[f.name] == filled[f.name]}
+    filled = Counter(h.strip() for r, _, _ in counted if r.script for h in r.script.answers)
+    counts = Counter(finding.part for finding in strays)
+    columns = {f.part: f for f in strays if 1 < counts[f.part] == filled[f.part]}
     for heading, finding in columns.items():
-        issue = finding.issue.replace(
-            "This student's sheet has no such box.",
-            f"{counts[heading]:,} students answered under this heading, which names no box.",
-        )
-        review.add(Query("open", "", "", heading, finding.answer, issue, "", _column_ref(heading)))
+        reason = because("column.no_box", count=counts[heading], **finding.reason.values)
+        review.add(Query(reason, _column_ref(heading), part=heading, answer=finding.answer))
     return set(columns)
 
 
-def _compare_with_lms(result: Result, script: Script, review: Review, quiz: Quiz) -> None:
+def _compare_with_lms(result: Result, given: Submission, review: Review, quiz: Quiz) -> None:
     """Follow-through gives more than an LMS does, so only a lower mark needs a person, and only
     if the LMS's way of marking does not explain it."""
-    ours, theirs = result.share, script.lms_share
+    ours, theirs = result.share, given.lms_share
     if ours is None or theirs is None or within(ours, theirs, _LMS_ROUNDING):
         return
     if any(cell.verdict == "unmarked" for own in result.questions for cell in own.parts.values()):
         return  # our mark is not whole yet
     ref = row_ref("lms", result.student.id, str(ours), str(theirs))
-    is_open = ours < theirs and review.correction(ref).casefold() != IGNORE
-    if is_open and script.lms_rules:
-        is_open = theirs > script.lms_rules(quiz, result) + _LMS_ROUNDING
-    issue = f"The LMS gave {plain(100 * theirs, 1)}% and exgen gives {plain(100 * ours, 1)}%."
-    issue += f" Correct it to `{IGNORE}` to accept exgen's mark." * is_open
-    who = result.student[:2]
-    review.add(Query("open" if is_open else "note", *who, "", "", issue, script.place, ref))
+    is_open = ours < theirs and not review.is_ignored(ref)
+    if is_open and given.lms_rules:
+        is_open = theirs > given.lms_rules(quiz, result) + _LMS_ROUNDING
+    reason = because("lms.differs", theirs=plain(100 * theirs, 1), ours=plain(100 * ours, 1))
+    review.add(Query(reason, ref, result.student, given.place, "open" if is_open else "note"))

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from exgen.classroom.collecting.headings import Target, is_under, locate, question_of
 from exgen.classroom.collecting.submissions import PenRow
-from exgen.classroom.results import IGNORE, MARK_PLACES, PenMark, Query, Script
+from exgen.classroom.reasons import APPLIED, because
+from exgen.classroom.results import MARK_PLACES, PenMark, Query, Script
 from exgen.classroom.review import Review, read_mark, row_ref
 from exgen.exact import Fraction, Rational, plain, round_to
 from exgen.spec import Quiz
@@ -15,47 +16,36 @@ from exgen.variants import Variant
 _MAXIMUM = re.compile(
     r"(?i) ?[(\[]?(?:(?:/|out of|max\.?) ?([\d.,]{1,9})|([\d.,]{1,9}) marks?|\bmarks?)[)\]]?$"
 ).search
-_UNANSWERED = (
-    "This student has marks but no answers, so the rest would count as blank. Grade again with "
-    f"their answers, or correct this to `{IGNORE}`."
-)
 
 
 class _Unusable(Exception):
-    """Why a cell needs a person."""
+    """Holds the reason why a cell needs a person."""
 
 
 def with_pen_marks(script: Script, rows: Sequence[PenRow], quiz: Quiz, review: Review) -> Script:
     """Any cell that cannot be used is a query, and the others count."""
-    given = list(script.pen_marks)
-    who = script.student[:2]
+    given, student = list(script.pen_marks), script.student
     for row, then in rows:
         variants = script.variants(then)
         for heading, text in row.answers.items():
-            ref = row_ref("pen", script.student.id, heading, text)
-            query = Query("settled", *who, heading.strip(), text, "", row.place, ref)
+            ref = row_ref("pen", student.id, heading, text)
+            query = Query(APPLIED, ref, student, row.place, "settled", heading.strip(), text)
             entered = review.correction(ref)
             try:
-                if entered.casefold() != IGNORE:
+                if not review.is_ignored(ref):
                     target, share = _read(heading.strip(), entered or text, variants)
                     mark = PenMark(*target, share, row.source)
                     if replaced := _enter(mark, given, is_confirmed=bool(entered)):
-                        issue = f"This mark replaces the one in {replaced}."
-                        review.add(query._replace(state="note", issue=issue))
+                        reason = because("pen.replaces", file=replaced)
+                        review.add(query._replace(state="note", reason=reason))
             except _Unusable as fault:
-                review.add(query._replace(state="open", issue=f"{fault}, or `{IGNORE}`."))
+                review.add(query._replace(state="open", reason=fault.args[0]))
             if entered:
                 review.add(query)
-    if not (script.answers or script.handwriting or script.source) and any(
-        _rest(script, given, quiz)
-    ):
-        ref = row_ref("only pen", script.student.id)
-        query = Query("open", *who, "", "", _UNANSWERED, script.place, ref)
-        review.add(
-            query._replace(state="settled")
-            if review.correction(ref).casefold() == IGNORE
-            else query
-        )
+    has_answers = script.answers or script.handwriting or script.submission.source
+    if not has_answers and any(_rest(script, given, quiz)):
+        ref = row_ref("only pen", student.id)
+        review.ask(Query(because("pen.no_answers"), ref, student, script.place))
     return script._replace(pen_marks=given)
 
 
@@ -71,13 +61,12 @@ def _read(heading: str, text: str, variants: Sequence[Variant]) -> tuple[Target,
         heading, stated = heading[: maximum.start()], read_mark(maximum[1] or maximum[2] or "")
     index = question_of(heading, len(variants))
     if (target := locate(heading, variants) if index is None else (index, "")) is None:
-        raise _Unusable("This student's sheet has no such question or part. Mend the heading")
+        raise _Unusable(because("pen.no_part"))
     worth = stated or sum(w for box, w in _worths(variants[target[0]]) if is_under(box, target[1]))
     # 2/3 may be two marks of three, or two thirds of a mark.
     mark = None if "/" in text else read_mark(text)
     if mark is None or round_to(mark, MARK_PLACES) > round_to(worth, MARK_PLACES):
-        most = plain(worth, MARK_PLACES)
-        raise _Unusable(f"This is not a mark from 0 to {most}. Correct it to the mark")
+        raise _Unusable(because("pen.not_a_mark", most=plain(worth, MARK_PLACES)))
     is_full = round_to(mark, MARK_PLACES) == round_to(worth, MARK_PLACES)
     return target, 1 if is_full else Fraction(mark) / worth
 
@@ -91,7 +80,7 @@ def _enter(mark: PenMark, given: list[PenMark], *, is_confirmed: bool) -> str:
     for old in rivals:
         if not is_confirmed and (old.source == mark.source or not is_under(old.name, mark.name)):
             name = f"Q{old.question + 1}.{old.name}".rstrip(".")
-            raise _Unusable(f"{old.source} also marks `{name}`. Retype this mark to use it instead")
+            raise _Unusable(because("pen.overlaps", file=old.source, part=name))
     given[:] = [*(old for old in given if old not in rivals), mark]
     return rivals[0].source if rivals else ""
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
-from exgen.classroom.collecting.submissions import PenRow, Responses, Skipped, Submission
-from exgen.classroom.results import IGNORE, PenMark, Query, Script
+from exgen.classroom.collecting.submissions import PenRow, Responses, Submission
+from exgen.classroom.reasons import Reason, because
+from exgen.classroom.results import PenMark, Query, Script, State
 from exgen.classroom.review import Review, row_ref
 from exgen.issuing.directory import Directory, loose_id
 from exgen.records.key import Key
@@ -13,7 +14,6 @@ from exgen.records.student import Student
 
 _MOST_NAMED = 5
 _Questions = Sequence[Mapping[str, Any]]
-_Attempt = tuple[Submission, Script]
 
 
 @dataclass
@@ -23,10 +23,6 @@ class Entrant:
     """Those that could count."""
     is_held: bool = False
     pen_rows: list[PenRow] = field(default_factory=list)
-
-
-def is_set_aside(skipped: Skipped, review: Review) -> bool:
-    return review.correction(row_ref(skipped.who, skipped.reason)).casefold() == IGNORE
 
 
 class Register:
@@ -41,20 +37,15 @@ class Register:
             submission.questions is None for submission in responses.submissions
         )
         self._entrants = {student.id: Entrant(student) for student in students if is_class_list}
-        self._sources: dict[str, list[Submission]] = {}
         self._refs: set[str] = set()
         self._retyped: list[str] = []
         self._has_ownerless_row = responses.has_ownerless
         self._with_unread_rows: set[Student] = set()
-        for skipped in responses.skipped:
-            submission = Submission(
-                Student(skipped.who), {}, skipped.place, picture=skipped.picture
-            )
-            ref = self._ref(skipped.who, skipped.reason)
-            is_open = skipped.needs_review and not self._is_ignored(ref)
-            self._raise(submission, ref, skipped.reason, "open" if is_open else "note")
-            if is_open and skipped.who:
-                self._with_unread_rows.update(self._directory.find(skipped.who))
+        for who, place, reason, needs_review in responses.skipped:
+            ref = self._ref(who, reason.identity)
+            query = Query(reason, ref, Student(who), place, "open" if needs_review else "note")
+            if review.ask(query) and who:
+                self._with_unread_rows.update(self._directory.find(who))
         for submission in responses.submissions:
             self._enter(submission)
         for entrant in self._entrants.values():
@@ -91,191 +82,141 @@ class Register:
         answers = sorted(submission.answers.items())
         return self._ref(purpose, loose_id(submission.student.id), answers)
 
-    def _is_ignored(self, ref: str) -> bool:
-        return self._review.correction(ref).casefold() == IGNORE
+    def _note(self, row: Submission, purpose: str, reason: Reason) -> None:
+        self._review.ask(_query(row, self._row_ref(row, purpose), reason, "note"))
 
-    def _raise(
-        self,
-        source: Submission,
-        ref: str,
-        issue: str,
-        state: Literal["open", "settled", "note"],
-        choices: Sequence[str] = (),
-        *,
-        asks_id: bool = False,
-    ) -> None:
-        query = Query(state, *source.student[:2], "", "", issue, source.place, ref)
-        offered = (*choices, IGNORE)
-        self._review.add(query._replace(picture=source.picture, choices=offered, asks_id=asks_id))
+    def _is_held_by_fault(self, row: Submission) -> bool:
+        reason = because("row.faulty", fault=row.fault)
+        return self._review.ask(_query(row, self._row_ref(row, "fault"), reason))
 
-    def _enter(self, submission: Submission) -> None:
-        is_own = submission.questions is not None
-        if submission.is_blank:
-            if not self._directory.find(submission.student.id):
-                self._raise(submission, self._row_ref(submission, ""), "No answers.", "note")
+    def _entrant(self, student: Student, *, is_as_written: bool) -> Entrant:
+        handle = loose_id(student.id) if is_as_written else student.id
+        return self._entrants.setdefault(handle, Entrant(student))
+
+    def _enter(self, row: Submission) -> None:
+        is_own = row.questions is not None
+        if row.is_blank:
+            if not self._directory.find(row.student.id):
+                self._note(row, "", because("row.blank"))
             return
-        student = submission.student if is_own else self._identify(submission)
-        if student is None:
+        if (student := row.student if is_own else self._identify(row)) is None:
             return
-        handle = loose_id(student.id) if self._is_nameless and not is_own else student.id
-        entrant = self._entrants.setdefault(handle, Entrant(student))
-        entrant.is_held |= submission.is_held
-        if submission.fault:
-            ref = self._row_ref(submission, "fault")
-            is_open = not self._is_ignored(ref)
-            self._raise(submission, ref, submission.fault, "open" if is_open else "settled")
-            entrant.is_held |= is_open
-            return
-        questions = submission.questions if is_own else self._questions(submission, entrant)
-        if questions is not None:
-            entrant.attempts.append(
-                Script(
-                    entrant.student,
-                    questions,
-                    submission.answers,
-                    submission.place,
-                    submission.lms_share,
-                    submission.lms_out_of,
-                    submission.lms_rules,
-                    pen_marks=[
-                        PenMark(index, "", share, "the LMS")
-                        for index, share in submission.essay_marks.items()
-                        if share is not None
-                    ],
-                    handwriting=submission.handwriting,
-                    source=submission.source,
-                    scanned_into=submission.scanned_into,
-                    received=submission.received,
-                )
-            )
-            self._sources.setdefault(entrant.student.id, []).append(submission)
+        entrant = self._entrant(student, is_as_written=self._is_nameless and not is_own)
+        entrant.is_held |= row.is_held
+        if row.fault:
+            entrant.is_held |= self._is_held_by_fault(row)
+        elif (questions := row.questions if is_own else self._questions(row, entrant)) is not None:
+            essays = ((i, share) for i, share in row.essay_marks.items() if share is not None)
+            given = [PenMark(index, "", share, "the LMS") for index, share in essays]
+            script = Script(entrant.student, questions, row.answers, row, pen_marks=given)
+            entrant.attempts.append(script)
 
     def _enter_marks(self, row: PenRow) -> None:
         """A student who has marks but no answers gets an empty script."""
-        marks = row.marks
-        if marks.fault:
-            marks = marks._replace(answers={})
-            ref = self._row_ref(row.marks, "fault")
-            self._raise(marks, ref, marks.fault, "settled" if self._is_ignored(ref) else "open")
-        if not marks.answers or (student := self._identify(marks)) is None:
-            return
-        handle = loose_id(student.id) if self._is_nameless else student.id
-        entrant = self._entrants.setdefault(handle, Entrant(student))
-        entrant.pen_rows.append(row)
-        if not (entrant.attempts or entrant.is_held) and (own := self._questions(marks, entrant)):
-            entrant.attempts.append(Script(entrant.student, own, {}, marks.place))
+        if (marks := row.marks).fault:
+            self._is_held_by_fault(marks)
+        elif marks.answers and (student := self._identify(marks)):
+            entrant = self._entrant(student, is_as_written=self._is_nameless)
+            entrant.pen_rows.append(row)
+            is_absent = not (entrant.attempts or entrant.is_held)
+            if is_absent and (own := self._questions(marks, entrant)):
+                empty = Submission(entrant.student, {}, marks.place)
+                entrant.attempts.append(Script(entrant.student, own, {}, empty))
 
-    def _identify(self, submission: Submission) -> Student | None:
-        written = submission.student
+    def _identify(self, row: Submission) -> Student | None:
+        written = row.student
         if self._is_nameless and written.id:
             return written
-        named = [
-            found for n in (written.id, *written.aliases) if (found := self._directory.find(n))
-        ]
-        fitting = (
-            [student for student in named[0] if all(student in n for n in named)] if named else []
-        )
+        named = list(filter(None, map(self._directory.find, (written.id, *written.aliases))))
+        candidates = list(dict.fromkeys(student for found in named for student in found))
+        fitting = [student for student in candidates if all(student in found for found in named)]
         doubt = self._directory.doubt(fitting[0], written.name) if len(fitting) == 1 else ""
         if len(fitting) == 1 and not doubt:
             student = fitting[0]
             if written.id not in (student.id, *student.aliases):
                 self._retyped.append(f"`{written.id}` as `{student.id}`")
-                ref = self._row_ref(submission, "retyped")
-                self._raise(submission, ref, f"Taken to be `{student.id}`.", "note")
+                self._note(row, "retyped", because("id.retyped", id=student.id))
             return student
-        ref = self._row_ref(submission, "who")
-        entered = self._review.correction(ref)
+        entered = self._review.correction(ref := self._row_ref(row, "who"))
         chosen = [Student(entered)] if self._is_nameless else self._directory.find(entered)
-        if entered and not self._is_ignored(ref) and len(chosen) == 1:
-            self._raise(submission, ref, f"Marked as `{chosen[0].id}`.", "settled", asks_id=True)
-            return chosen[0]
-        candidates = list(dict.fromkeys(f"`{s.id}`" for found in named for s in found))
-        if candidates:
-            issue = doubt or f"This could be {' or '.join(candidates[:_MOST_NAMED])}."
+        is_named = bool(entered) and not self._review.is_ignored(ref) and len(chosen) == 1
+        if is_named:
+            reason = because("id.corrected", id=chosen[0].id)
+        elif candidates:
+            ids = " or ".join(f"`{student.id}`" for student in candidates[:_MOST_NAMED])
+            reason = because("id.doubtful", **{"doubt": doubt} if doubt else {"candidates": ids})
         else:
-            issue = "No student has this id." if written.id else "This row has no id."
-        issue += f" Correct it to the student's id, or `{IGNORE}`."
-        is_open = not self._is_ignored(ref)
-        self._raise(submission, ref, issue, "open" if is_open else "settled", asks_id=True)
-        self._has_ownerless_row |= is_open
-        return None
+            reason = because("id.unknown" if written.id else "id.missing")
+        query = _query(row, ref, reason)._replace(asks_id=True)
+        self._has_ownerless_row |= self._review.ask(query, is_answered=is_named)
+        return chosen[0] if is_named else None
 
-    def _questions(self, submission: Submission, entrant: Entrant) -> _Questions | None:
+    def _questions(self, row: Submission, entrant: Entrant) -> _Questions | None:
         sheet = self._sheets.get(entrant.student.id)
-        if sheet and not (submission.version and self._versions):
+        if sheet and not (row.version and self._versions):
             return sheet.questions
-        letter = _letter(submission.version)
+        letter = _letter(row.version)
         if letter in self._versions:
             if sheet and sheet.version != letter:
-                issue = f"Marked as version {letter}, although {sheet.version} was issued."
-                self._raise(submission, self._row_ref(submission, "swap"), issue, "note")
+                reason = because("version.swapped", given=letter, issued=sheet.version)
+                self._note(row, "swap", reason)
             return self._versions[letter]
-        ref = self._row_ref(submission, "version")
+        ref = self._row_ref(row, "version")
         questions = self._versions.get(_letter(self._review.correction(ref)))
-        is_open = questions is None and not self._is_ignored(ref)
-        issue = f"There is no version `{submission.version}`." if letter else "No version is given."
-        issue += f" Correct it to one of {', '.join(self._versions)}."
-        self._raise(submission, ref, issue, "open" if is_open else "settled", [*self._versions])
-        entrant.is_held |= is_open
+        code = "version.unknown" if letter else "version.missing"
+        reason = because(code, given=row.version, letters=", ".join(self._versions))
+        query = _query(row, ref, reason)._replace(choices=tuple(self._versions))
+        entrant.is_held |= self._review.ask(query, is_answered=questions is not None)
         return questions
 
     def _choose(self, entrant: Entrant, rule: str | None, usual: str | None) -> None:
-        by_source: dict[str, list[_Attempt]] = {}
-        for attempt in zip(self._sources[entrant.student.id], entrant.attempts, strict=True):
-            by_source.setdefault(attempt[0].source, []).append(attempt)
+        by_source: dict[str, list[Script]] = {}
+        for script in entrant.attempts:
+            by_source.setdefault(script.submission.source, []).append(script)
         counting = [
             kept
             for own in by_source.values()
-            if (kept := self._within(entrant, own, rule or own[0][0].attempts or usual))
+            if (kept := self._within(entrant, own, rule or own[0].submission.attempts or usual))
         ]
         if counting[1:]:
             counting = self._between(entrant, counting)
-        entrant.attempts = [script for own in counting for _, script in own]
+        entrant.attempts = [script for own in counting for script in own]
 
-    def _within(self, entrant: Entrant, own: list[_Attempt], rule: str | None) -> list[_Attempt]:
+    def _within(self, entrant: Entrant, own: list[Script], rule: str | None) -> list[Script]:
         """Which of the attempts in one source could count."""
         if not own[1:]:
             return own
-        refs = [self._row_ref(source, "doubled") for source, _ in own]
-        kept = [a for a, ref in zip(own, refs, strict=True) if not self._is_ignored(ref)]
-        is_open = rule is None and len(kept) > 1
-        places = [source.place for source, _ in own]
-        issue = f"This student has {len(places)} attempts ({'; '.join(places[:_MOST_NAMED])})."
-        if is_open:
-            issue += f" Correct all but one to `{IGNORE}`, or give --attempts best, last or first."
-        elif rule:
-            issue += f" The {rule} counts."
-        for (source, _), ref in zip(own, refs, strict=True):
-            self._raise(source, ref, issue, "open" if is_open else "note" if rule else "settled")
-        entrant.is_held |= is_open
+        rows = [script.submission for script in own]
+        refs = [self._row_ref(row, "doubled") for row in rows]
+        kept = [s for s, ref in zip(own, refs, strict=True) if not self._review.is_ignored(ref)]
+        places = "; ".join(row.place for row in rows[:_MOST_NAMED])
+        reason = because("row.doubled", count=len(rows), places=places, rule=rule)
+        for row, ref in zip(rows, refs, strict=True):
+            query = _query(row, ref, reason, "note" if rule else "open")
+            entrant.is_held |= self._review.ask(query, is_answered=not kept[1:])
         return {"first": kept[:1], "last": kept[-1:]}.get(rule or "", kept)
 
-    def _between(self, entrant: Entrant, sources: list[list[_Attempt]]) -> list[list[_Attempt]]:
+    def _between(self, entrant: Entrant, sources: list[list[Script]]) -> list[list[Script]]:
         """No rule says which source is right, so a person does, unless the sources agree."""
-        rows = [own[-1][0] for own in sources]
-        refs = [
-            self._ref("source", entrant.student.id, [_given(row) for row, _ in own])
-            for own in sources
-        ]
-        kept = [own for own, ref in zip(sources, refs, strict=True) if not self._is_ignored(ref)]
-        contents = [[(_given(row), script.questions) for row, script in own] for own in kept]
-        is_open = any(content != contents[0] for content in contents)
-        issue = f"This student is in {' and '.join(row.source for row in rows[:_MOST_NAMED])}."
-        if is_open:
-            issue += (
-                f" Correct all but one to `{IGNORE}`. If a whole file is out of date, grade with"
-                " --withdraw FILE."
-            )
-        elif kept[1:]:
-            issue += " The answers are the same, and count once."
+        rows = [own[-1].submission for own in sources]
+        refs = [self._ref("source", entrant.student.id, list(map(_given, own))) for own in sources]
+        kept = [s for s, ref in zip(sources, refs, strict=True) if not self._review.is_ignored(ref)]
+        contents = [[(_given(script), script.questions) for script in own] for own in kept]
+        agree = bool(kept[1:]) and all(content == contents[0] for content in contents)
+        names = " and ".join(row.source for row in rows[:_MOST_NAMED])
+        reason = because("row.same_twice" if agree else "row.two_sources", sources=names)
         for row, ref in zip(rows, refs, strict=True):
-            self._raise(row, ref, issue, "open" if is_open else "note" if kept[1:] else "settled")
-        entrant.is_held |= is_open
+            query = _query(row, ref, reason, "note" if agree else "open")
+            entrant.is_held |= self._review.ask(query, is_answered=not kept[1:])
         return kept[-1:]
 
 
-def _given(row: Submission) -> list[tuple[str, str]]:
-    return sorted((box.strip(), text) for box, text in row.answers.items() if text)
+def _query(row: Submission, ref: str, reason: Reason, state: State = "open") -> Query:
+    return Query(reason, ref, row.student, row.place, state, picture=row.picture)
+
+
+def _given(script: Script) -> list[tuple[str, str]]:
+    return sorted((box.strip(), text) for box, text in script.answers.items() if text)
 
 
 def _letter(version: str) -> str:

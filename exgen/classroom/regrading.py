@@ -8,7 +8,7 @@ from typing import NamedTuple
 from exgen.classroom.amending import amend, refusal
 from exgen.classroom.collecting.submissions import Responses, Skipped
 from exgen.classroom.findings import seal_of
-from exgen.classroom.results import IGNORE
+from exgen.classroom.reasons import because
 from exgen.errors import InputError
 from exgen.files import write_whole
 from exgen.issuing.changes import rule_changes, rules_in_words, unfair_precision
@@ -85,11 +85,8 @@ def with_remarks(responses: Responses, key: Key, rules: Rules) -> Responses:
             notes.append(f"{file} no longer holds the issued questions, so it plays no part.")
             continue
         if changed := rules_in_words(rules.quiz, amended):
-            mark = seal_of(list(rule_changes(rules.quiz, amended)))[1:5]
-            reason = (
-                f"This quiz file was edited, but the marks still follow the earlier rules. Grade "
-                f"with --quiz to use the edit, or correct this to `{IGNORE}`. "
-                f"Edit {mark}: {changed}."
+            seal = seal_of(list(rule_changes(rules.quiz, amended)))[1:5]
+            skipped.append(
+                Skipped("", file, because("file.quiz_edited", seal=seal, changes=changed))
             )
-            skipped.append(Skipped("", file, reason))
     return responses._replace(notes=notes, skipped=skipped)

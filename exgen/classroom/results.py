@@ -1,17 +1,20 @@
 """What marking a class gives: the input to gradebooks, feedback pages and the report."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from exgen.classroom.collecting.submissions import Handwriting, Submission
+from exgen.classroom.publishing.mistakes import Slips
+from exgen.classroom.reasons import Reason
 from exgen.exact import Fraction, Rational
 from exgen.marking import Marks
-from exgen.records.decisions import Rubric
-from exgen.records.student import Student
+from exgen.records.student import NOBODY, Student
 from exgen.spec import Quiz
 from exgen.variants import Variant
 
+State = Literal["open", "settled", "note"]
 Status = Literal["marked", "review", "held", "absent"]
 """`review` has a mark that may yet change. `held` and `absent` have none, which is not 0."""
 OWN, KEEP, OTHER = "own", "keep", "other"
@@ -36,6 +39,9 @@ class Ruling(NamedTuple):
     is_sealed: bool = False
     """Whether `out_of` comes from the row's `ref`, which a spreadsheet leaves alone."""
 
+    def is_about(self, query: "Query") -> bool:
+        return self.seal == query.ref.partition("-")[2]
+
 
 class PenMark(NamedTuple):
     """A mark from a table of those given by hand."""
@@ -46,17 +52,6 @@ class PenMark(NamedTuple):
     """Of a part or box. Empty for the whole question."""
     share: Rational
     source: str
-
-
-class Handwriting(NamedTuple):
-    """One box of a scanned page."""
-
-    picture: str
-    """Its id among the scans. Decisions are tied to this, and not to how it was read."""
-    doubt: str = ""
-    """Why the reading, or that the box is empty, is not clear."""
-    place: str = ""
-    """The scanned file and its page."""
 
 
 class Likeness(NamedTuple):
@@ -84,40 +79,31 @@ class Script(NamedTuple):
     student: Student
     questions: Sequence[Mapping[str, Any]]
     answers: Mapping[str, str]
-    place: str = ""
-    lms_share: Rational | None = None
-    lms_out_of: Rational | None = None
-    lms_rules: Callable[..., Rational] | None = None
+    submission: Submission = Submission(NOBODY, {}, "")
+    """As its source gave it."""
     rulings: Sequence[Ruling] = ()
     number: int = 0
     """Its place among all the attempts being marked."""
     likeness: Likeness | None = None
-    handwriting: Mapping[str, Handwriting] = {}
-    source: str = ""
     pen_marks: Sequence[PenMark] = ()
     elsewhere: frozenset[int] = frozenset()
     """The written problems that its source has from nobody, so that a blank says nothing."""
-    scanned_into: Path | None = None
-    """The build's folder, which has the pictures of its handwriting."""
-    received: str = ""
-    rubrics: Mapping[str, Rubric] = {}
-    """Those that were edited at the desk, by `rubric_ref`."""
+
+    @property
+    def place(self) -> str:
+        return self.submission.place
+
+    @property
+    def handwriting(self) -> Mapping[str, Handwriting]:
+        return self.submission.handwriting
 
     def variants(self, quiz: Quiz) -> list[Variant]:
         return [Variant.in_quiz(quiz, q) for q in self.questions]
 
     def place_of(self, heading: str) -> str:
         """A scanned box is on one of the script's pages."""
-        return (ink.place if (ink := self.handwriting.get(heading)) else "") or self.place
-
-
-class Judged(NamedTuple):
-    """One option of a part that a student answered."""
-
-    text: str
-    """With a NUL on each side of its TeX."""
-    is_true: bool
-    is_misjudged: bool
+        ink = self.handwriting.get(heading)
+        return (ink.place if ink else "") or self.place
 
 
 class PartMark(NamedTuple):
@@ -130,7 +116,6 @@ class PartMark(NamedTuple):
     max_score: Rational
     is_waiting: bool = False
     """One of its boxes has no mark yet."""
-    options: tuple[Judged, ...] = ()
 
 
 class Result(NamedTuple):
@@ -142,6 +127,7 @@ class Result(NamedTuple):
     """In the student's order. To save memory, cells leave out `typed` and `value`."""
     parts: tuple[PartMark, ...] = ()
     script: Script | None = None
+    slips: Slips = Slips()
 
     @property
     def share(self) -> Rational | None:
@@ -162,15 +148,15 @@ class Result(NamedTuple):
 class Query(NamedTuple):
     """One row of review.csv."""
 
-    state: Literal["open", "settled", "note"]
-    id: str
-    name: str
-    part: str
-    answer: str
-    issue: str
-    place: str
+    reason: Reason
     ref: str
+    student: Student = NOBODY
+    place: str = ""
+    state: State = "open"
+    part: str = ""
+    answer: str = ""
     out_of: Rational | None = None
+    """None unless it is about a box, part or question on the student's sheet."""
     picture: str = ""
     choices: tuple[str, ...] = ()
     """The usual corrections, for the desk to offer."""
@@ -180,6 +166,28 @@ class Query(NamedTuple):
     """Its index in the quiz, if this is a written answer."""
     is_unused: bool = False
     """It is only here for an entry that applies to nothing."""
+    line: int = 0
+    """That of the ruling on this answer, if there is one."""
+
+    @property
+    def id(self) -> str:
+        return self.student.id
+
+    @property
+    def name(self) -> str:
+        return self.student.name
+
+    @property
+    def code(self) -> str:
+        return self.reason.code
+
+    @property
+    def issue(self) -> str:
+        return self.reason.in_words(with_remedy=self.is_open)
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == "open"
 
 
 class Change(NamedTuple):
@@ -210,7 +218,7 @@ class Graded:
 
     @property
     def open_queries(self) -> list[Query]:
-        return [query for query in self.queries if query.state == "open"]
+        return [query for query in self.queries if query.is_open]
 
     @property
     def needs_review(self) -> bool:

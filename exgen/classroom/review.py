@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from exgen.classroom.findings import seal_of
-from exgen.classroom.results import MARK_PLACES, Query, Ruling
+from exgen.classroom.reasons import APPLIED, because
+from exgen.classroom.results import IGNORE, MARK_PLACES, Query, Ruling
 from exgen.classroom.rulings import believed
 from exgen.errors import InputError
 from exgen.exact import Fraction, Rational, plain
@@ -19,23 +20,14 @@ from exgen.records.student import Student
 
 FILE = "review.csv"
 _ENTERED = ("correction", "mark", "feedback")
-_COLUMNS = (
-    "state", "id", "name", "part", "answer", "issue", "correction", "mark", "out_of", "feedback",
-    "place", "ref",
-)  # fmt: skip
+_TOLD = ("state", "id", "name", "part", "answer", "issue", "place", "ref")
+_COLUMNS = (*_TOLD[:6], "correction", "mark", "out_of", "feedback", *_TOLD[6:], "issue_code")
 _MARK = re.compile(r"[0-9]{0,9}[.,]?[0-9]{1,20}|[0-9]{1,9}/[1-9][0-9]{0,9}").fullmatch
 _ORDER = ("open", "settled", "note")
 _ROW = "row"
 """Starts the `ref` of a whole input row or column. An answer's starts with its student's seal."""
 _WORTH = "-of"
 """Ends a `ref` with the row's `out_of`, as in `-of0p125`: a spreadsheet may make 0.125 into 125."""
-_STALE = (
-    "Not applied: the answer has changed since this was entered, or is no longer marked. "
-    "Delete this row, or clear `ref` to apply it to the present answer."
-)
-_NO_TARGET = "Not applied: no marked student has this id and part."
-_NOT_NEEDED = "Not applied: this is not in the responses that were marked."
-_OUTDATED = "Not applied: what this was about has changed, or is no longer marked."
 
 
 def read_mark(text: str) -> Rational | None:
@@ -49,10 +41,6 @@ def row_ref(*identity: object) -> str:
 def owner_of(ref: str) -> str:
     """The seal of the student's id, if it is an answer's."""
     return ref.partition("-")[0]
-
-
-def answer_ref(student: Student, seal: str) -> str:
-    return f"{seal_of(student.id)}-{seal}"
 
 
 class _Entry(NamedTuple):
@@ -94,7 +82,7 @@ class Review:
         self._entries = {entry.line: entry for entry in self._read()} if self._stamp else {}
         self._by_ref = {entry.ref: entry for entry in self._entries.values()}
         self._raised: dict[int | str, tuple[Query, _Entry | None]] = {}
-        self._owners: dict[int, Student] = {}
+        self._owners: dict[int, str] = {}
 
     def _modified(self) -> int:
         return self.path.stat().st_mtime_ns if self.path.exists() else 0
@@ -132,6 +120,9 @@ class Review:
         if decision := self.decision(ref):
             return decision.correction
         return self._by_ref[ref].cells["correction"] if ref in self._by_ref else ""
+
+    def is_ignored(self, ref: str) -> bool:
+        return self.correction(ref).casefold() == IGNORE
 
     def entered(self, ref: str) -> str:
         """Stands for the file's entry on a query, if it has one."""
@@ -224,7 +215,7 @@ class Review:
                 raise InputError(cause, "clear `ref` in a row that you add", self.path, line)
             if student:
                 found[student].append(ruling)
-                self._owners[line] = student
+                self._owners[line] = student.id
         return found
 
     def _number(self, text: str, line: int) -> Rational | None:
@@ -233,33 +224,36 @@ class Review:
             raise InputError(f"`{text}` is not a mark", remedy, self.path, line)
         return read_mark(text)
 
-    def add(self, query: Query, line: int = 0) -> None:
-        """Raise a query, beside the entry on that line or else the entry with its ref."""
-        entry = self._entries.get(line) if line > 0 else self._by_ref.get(query.ref)
+    def add(self, query: Query) -> None:
+        """Raise a query, beside the entry on its line or else the entry with its ref."""
+        entry = self._entries.get(query.line) if query.line > 0 else self._by_ref.get(query.ref)
         self._raised.setdefault(entry.line if entry else query.ref, (query, entry))
+
+    def ask(self, query: Query, *, is_answered: bool = False) -> bool:
+        """Raise a query that `ignore` also settles, and say whether it is open."""
+        if query.is_open and (is_answered or self.is_ignored(query.ref)):
+            query = query._replace(state="settled")
+        self.add(query._replace(choices=(*query.choices, IGNORE)))
+        return query.is_open
 
     def _rows(self) -> list[tuple[Query, _Entry | None]]:
         rows = list(self._raised.values())
         for entry in self._entries.values():
             if entry.line in self._raised:
                 continue
-            cells, owner = entry.cells, self._owners.get(entry.line)
-            is_about_row = cells["ref"].startswith(_ROW) or not entry.is_ruling
-            is_about_row |= bool(self.decision(entry.ref))
-            issue = _NOT_NEEDED if is_about_row else _STALE if cells["ref"] else _NO_TARGET
-            query = Query(
-                "note" if is_about_row else "open",
-                owner.id if owner else cells["id"],
-                *(cells["name"], cells["part"], cells["answer"]),
-                *(issue, cells["place"], entry.ref),
-                is_unused=True,
-            )
-            rows.append((query, entry))
+            cells = entry.cells
+            student = Student(self._owners.get(entry.line, cells["id"]), cells["name"])
+            reason = because("entry.stale" if cells["ref"] else "entry.no_target")
+            query = Query(reason, entry.ref, student, cells["place"], "open", cells["part"])
+            if cells["ref"].startswith(_ROW) or not entry.is_ruling or self.decision(entry.ref):
+                query = query._replace(reason=because("entry.unused"), state="note")
+            rows.append((query._replace(answer=cells["answer"], is_unused=True), entry))
         listed = {query.ref for query, _ in rows}
         for ref, decision in self.decisions.in_force.items():
             if ref not in listed and not decision.rubric:
-                about = decision.id, "", decision.part, decision.answer
-                rows.append((Query("note", *about, _OUTDATED, "", ref, is_unused=True), None))
+                query = Query(because("entry.outdated"), ref, Student(decision.id), state="note")
+                query = query._replace(part=decision.part, answer=decision.answer, is_unused=True)
+                rows.append((query, None))
         return sorted(rows, key=lambda row: _ORDER.index(row[0].state))
 
     def queries(self) -> tuple[Query, ...]:
@@ -268,14 +262,12 @@ class Review:
     def to_csv(self) -> bytes:
         lines = [self._columns]
         for query, entry in self._rows():
-            cells = {**(entry.cells if entry else {}), **query._asdict()}
-            cells["issue"] = query.issue or (entry.cells["issue"] if entry else "")
+            cells = {**(entry.cells if entry else {}), "issue_code": query.code}
+            cells |= {name: getattr(query, name) for name in _TOLD}
             if decision := self.decision(query.ref):
                 instead = ", in place of this row's entry" * bool(entry and entry.is_ruling)
                 told = f"At the desk, {decision.who} entered {self.describe(decision)}{instead}."
-                cells["issue"] = f"{query.issue} {told}".strip()
-            elif query.state == "settled" and not query.issue:
-                cells["issue"] = "Your entry was applied."
+                cells["issue"] = told if query.reason == APPLIED else f"{query.issue} {told}"
             if entry and query.is_unused:
                 cells["ref"] = entry.cells["ref"]
             worth = query.out_of

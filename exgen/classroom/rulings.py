@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from exgen.classroom.collecting.headings import Target, is_under, locate, question_of
-from exgen.classroom.findings import Finding, Marked, cells_under, finding_at
+from exgen.classroom.findings import Marked, cells_under, finding_at
 from exgen.classroom.likeness.withholding import withheld
 from exgen.classroom.lost_points import lost_points
-from exgen.classroom.results import AS_READ, BLANK, IGNORE, MARK_PLACES, Ruling
+from exgen.classroom.reasons import APPLIED, Reason, because
+from exgen.classroom.results import AS_READ, BLANK, IGNORE, MARK_PLACES, Query, Ruling
 from exgen.exact import Fraction, Rational, plain, round_to
 from exgen.marking import Marks, mark
 from exgen.messages import ENGLISH
@@ -36,7 +37,7 @@ def believed(out_of: Rational | None, worth: Rational | None) -> Rational | None
 def apply_rulings(rulings: Iterable[Ruling], marked: Marked, answers: list[dict[str, str]]) -> Seen:
     """Changes `marked` and `answers`."""
     as_typed = list(marked.questions)
-    current: list[tuple[Target, Ruling, Finding]] = []
+    current: list[tuple[Target, Ruling, Query]] = []
     for ruling in rulings:
         index = question_of(ruling.name, len(as_typed))
         target = locate(ruling.name, marked.variants) if index is None else (index, "")
@@ -45,15 +46,15 @@ def apply_rulings(rulings: Iterable[Ruling], marked: Marked, answers: list[dict[
         finding = finding_at(marked, target)._replace(line=ruling.line)
         if not ruling.is_sealed:
             ruling = ruling._replace(out_of=believed(ruling.out_of, finding.out_of))
-        if ruling.seal in ("", finding.seal):
+        if not ruling.seal or ruling.is_about(finding):
             current.append((target, ruling, finding))
     # A row that was added to review.csv is later than the desk's decision on that answer.
-    written = {finding.name for _, ruling, finding in current if ruling.line > 0}
-    current = [each for each in current if each[1].line > 0 or each[2].name not in written]
+    written = {finding.part for _, ruling, finding in current if ruling.line > 0}
+    current = [each for each in current if each[1].line > 0 or each[2].part not in written]
     valid = []
     for target, ruling, finding in current:
         if fault := _fault(ruling, target, finding, current):
-            marked.findings.append(finding._replace(issue=fault))
+            marked.findings.append(finding._replace(reason=fault, state="open"))
         else:
             valid.append((target, ruling, finding))
     corrected = set()
@@ -63,27 +64,27 @@ def apply_rulings(rulings: Iterable[Ruling], marked: Marked, answers: list[dict[
             corrected.add(index)
     for index in corrected:
         marked.unruled[index] = mark(marked.variants[index], answers[index])
-        marked.questions[index] = withheld(marked.unruled[index], marked.likeness, index)
+        marked.questions[index] = withheld(marked.unruled[index], marked.script.likeness, index)
     for index, name, share, _ in marked.script.pen_marks:
         given = Ruling(name, "", mark=share, out_of=1)
         marked.questions[index] = _ruled(marked.questions[index], None, name, given, 1)
     for (index, name), ruling, finding in sorted(valid, key=lambda v: v[1].mark is not None):
         # What the machine made of handwriting is not what the student wrote.
-        before = None if marked.handwriting else as_typed[index]
+        before = None if marked.script.handwriting else as_typed[index]
         marks = marked.questions[index] = _ruled(
             marked.questions[index], before, name, ruling, finding.out_of or 0
         )
         verdicts = {cell.verdict: cell for cell in cells_under(marks, name).values()}
-        issue = "This still needs a mark." * ("unmarked" in verdicts)
+        reason = because("entry.needs_mark") if "unmarked" in verdicts else APPLIED
         if unread := verdicts.get("unreadable"):
-            issue = f"This still cannot be read. {ENGLISH.sentences(unread.said)}"
+            reason = because("entry.unreadable", why=ENGLISH.sentences(unread.said))
         is_from_the_file = ruling.line > 0 and ruling.mark is None
         if is_from_the_file and ruling.correction.casefold() not in ("", IGNORE):
             lost = lost_points(marked.variants[index], answers[index], marked.unruled[index])
             for meant in (lost[box] for box in lost if is_under(box, name)):
-                issue = f"A spreadsheet may have made the correction of {meant}."
-                issue += " Retype it, or enter a mark."
-        marked.findings.append(finding._replace(issue=issue, is_open=bool(issue)))
+                reason = because("entry.lost_point", meant=meant)
+        unsettled = finding._replace(reason=reason, state="open")
+        marked.findings.append(finding if reason is APPLIED else unsettled)
     return Seen(
         [target for target, ruling, finding in valid if _is_a_reading(ruling, finding)],
         [target for target, ruling, _ in valid if ruling.mark is not None]
@@ -91,13 +92,13 @@ def apply_rulings(rulings: Iterable[Ruling], marked: Marked, answers: list[dict[
     )
 
 
-def _is_a_reading(ruling: Ruling, finding: Finding) -> bool:
+def _is_a_reading(ruling: Ruling, finding: Query) -> bool:
     """Retyping a written answer does not mark it."""
     word = ruling.correction.casefold()
     return word == IGNORE or bool(word and finding.problem is None)
 
 
-def _meant(ruling: Ruling, finding: Finding, variant: Variant) -> str | None:
+def _meant(ruling: Ruling, finding: Query, variant: Variant) -> str | None:
     """The text to mark in place of the answer, if any."""
     word = ruling.correction.casefold()
     if word in ("", IGNORE) or (finding.picture and word == AS_READ):
@@ -109,8 +110,8 @@ def _meant(ruling: Ruling, finding: Finding, variant: Variant) -> str | None:
 
 
 def _fault(
-    ruling: Ruling, target: Target, finding: Finding, every: list[tuple[Target, Ruling, Finding]]
-) -> str:
+    ruling: Ruling, target: Target, finding: Query, every: list[tuple[Target, Ruling, Query]]
+) -> Reason | None:
     for (index, name), theirs, other in every:
         overlaps = is_under(name, target[1]) or is_under(target[1], name)
         # A mark for a question goes together with the readings of its boxes.
@@ -119,13 +120,13 @@ def _fault(
             for a, about, b in ((ruling, finding, theirs), (theirs, other, ruling))
         )
         if other is not finding and index == target[0] and overlaps and not agree:
-            return f"Not applied: another row rules on {other.name}. Keep one."
+            return because("entry.overlaps", other=other.part)
     if ruling.correction and not target[1]:
-        return "Not applied: a correction needs a part's name."
+        return because("entry.needs_part")
     most = round_to(ruling.out_of or finding.out_of or 0, MARK_PLACES)
     if ruling.mark is not None and round_to(ruling.mark, MARK_PLACES) > most:
-        return "Not applied: the mark is more than `out_of`."
-    return ""
+        return because("entry.too_high")
+    return None
 
 
 def _corrected(answers: Mapping[str, str], marks: Marks, name: str, text: str) -> dict[str, str]:

@@ -6,8 +6,10 @@ The machine's reading can earn a mark. Only a person's can cost one.
 from collections.abc import Iterable, Iterator, Sequence
 
 from exgen.classroom.collecting.headings import Target, is_under, locate
-from exgen.classroom.findings import Finding, Marked, finding_at, written_parts
-from exgen.classroom.results import Handwriting, Script
+from exgen.classroom.collecting.submissions import Handwriting
+from exgen.classroom.findings import Marked, finding_at, written_parts
+from exgen.classroom.reasons import Reason, because
+from exgen.classroom.results import Query, Script
 from exgen.classroom.rulings import Seen
 from exgen.marking import CellMark, Marks
 from exgen.marking.bearing import boxes_bearing_on
@@ -16,11 +18,8 @@ from exgen.messages import ENGLISH
 from exgen.spec import Quiz
 from exgen.variants import Variant
 
-_WRITTEN = "A written answer needs a mark."
-_ELSEWHERE = "Nobody's answer to this was in these responses. If it is on paper, give its mark."
 
-
-def hold_back(marked: Marked, seen: Seen) -> Iterator[Finding]:
+def hold_back(marked: Marked, seen: Seen) -> Iterator[Query]:
     """Takes the marks from the boxes that wait, unless a person gave them."""
     script = marked.script
     for index, (variant, marks) in enumerate(zip(marked.variants, marked.questions, strict=True)):
@@ -37,15 +36,12 @@ def hold_back(marked: Marked, seen: Seen) -> Iterator[Finding]:
             if ink and box not in read and (ink.doubt or marks.parts[box].typed)
         }
         for box, lost in _behind_losses(variant, unruled, read - given, unread):
-            reasons.setdefault(
-                box, f"Check this reading: the mark for Q{index + 1}.{lost} rests on it."
-            )
+            reasons.setdefault(box, because("answer.handwriting", lost=f"Q{index + 1}.{lost}"))
         # Of two ways to read a digit, an examiner allows the one that is right.
         key = _key_by_name(variant) if reasons else {}
         for box in filter(reasons.__contains__, marks.parts):
-            finding = finding_at(marked, (index, box), reasons[box])
-            hint = f" The key has {key[box]}." * (finding.problem is None)
-            yield finding._replace(issue=finding.issue + hint)
+            code, values = reasons[box]
+            yield finding_at(marked, (index, box), because(code, **values, key=key[box]))
         unsure = (doubts.keys() & unread & given) - written_parts(variant)
         if reasons or unsure:
             marked.questions[index] = _unread(_unmarked(marks, reasons.keys() - given), unsure)
@@ -58,16 +54,16 @@ def _covered(marks: Marks, index: int, targets: Sequence[Target]) -> set[str]:
 
 def _doubts(
     script: Script, index: int, variant: Variant, marks: Marks, unruled: Marks
-) -> Iterator[tuple[str, str]]:
+) -> Iterator[tuple[str, Reason | None]]:
     """Why each box cannot be marked unseen, if it cannot."""
     written = written_parts(variant)
     for box, cell in marks.parts.items():
         ink = script.handwriting.get(f"Q{index + 1}.{box}")
         if cell.part in written and cell.max_score:
             if cell.verdict == "unmarked" or (ink and ink.doubt):
-                yield box, _WRITTEN
+                yield box, because("answer.written")
             elif not ink and script.questions[index]["problem"] in script.elsewhere:
-                yield box, _ELSEWHERE
+                yield box, because("answer.elsewhere")
         elif ink and cell.part not in written and _counts(variant, cell):
             yield box, _doubt(ink, cell) or _doubt(ink, unruled.parts[box])
 
@@ -79,11 +75,13 @@ def _counts(variant: Variant, cell: CellMark) -> bool:
     return bool(cell.max_score) or any(part.rule.marks for part in later)
 
 
-def _doubt(ink: Handwriting, cell: CellMark) -> str:
+def _doubt(ink: Handwriting, cell: CellMark) -> Reason | None:
+    if ink.doubt:
+        return because("answer.handwriting", doubt=ink.doubt)
     is_right = cell.verdict in ("correct", "follow_through") and cell.score == cell.max_score
-    if ink.doubt or is_right or not cell.typed:
-        return ink.doubt
-    return f"As read: {ENGLISH.plain(VERDICT_NAMES[cell.verdict]).lower()}."
+    if is_right or not cell.typed:
+        return None
+    return because("answer.handwriting", verdict=ENGLISH.plain(VERDICT_NAMES[cell.verdict]).lower())
 
 
 def _behind_losses(
@@ -120,13 +118,13 @@ def with_gaps_known(quiz: Quiz, scripts: Sequence[Script]) -> list[Script]:
         for index, record in examples.items()
         if written_parts(Variant.from_record(quiz.problems[index], record))
     )
-    gaps = {script.source: written for script in scripts}
+    gaps = {script.submission.source: written for script in scripts}
     for script in scripts:
-        if gaps[script.source] and not script.handwriting:
+        if gaps[source := script.submission.source] and not script.handwriting:
             variants = script.variants(quiz)
             targets = (locate(name, variants) for name, text in script.answers.items() if text)
-            gaps[script.source] -= {script.questions[t[0]]["problem"] for t in targets if t}
-    return [script._replace(elsewhere=gaps[script.source]) for script in scripts]
+            gaps[source] -= {script.questions[t[0]]["problem"] for t in targets if t}
+    return [script._replace(elsewhere=gaps[script.submission.source]) for script in scripts]
 
 
 def _key_by_name(variant: Variant) -> dict[str, str]:

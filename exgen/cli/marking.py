@@ -51,14 +51,12 @@ def scan(folder: Path, files: tuple[Path, ...], model: Path | None, as_json: boo
     raise SystemExit(2 if scanned.errors else int(scanned.needs_review))
 
 
-def _about(query: Query, is_missing: bool) -> str:
-    where = query.id if is_missing else f"{query.place} {query.id}".strip()
-    return f"{where}: {query.issue.partition(' Correct ')[0].partition(' Scan it')[0]}"
+def _about(query: Query) -> str:
+    where = query.id if query.code == "page.missing" else f"{query.place} {query.id}".strip()
+    return f"{where}: {query.reason.in_words(with_remedy=False)}"
 
 
 def _scan_summary(scanned: Scanned, folder: Path) -> Iterator[str]:
-    from exgen.classroom.collecting.scanned_scripts import MISSING
-
     others = {"read before": scanned.known_pages, "empty": scanned.empty_pages}
     skipped = " and ".join(f"{count:,} {what}" for what, count in others.items() if count)
     yield f"Read {count_of(scanned.new_pages, 'page')}{f', and skipped {skipped}' * bool(skipped)}."
@@ -71,14 +69,14 @@ def _scan_summary(scanned: Scanned, folder: Path) -> Iterator[str]:
         )
         if scanned.unscanned:
             yield f"No pages yet from: {first_few(scanned.unscanned)}."
-    missing = [query for query in scanned.queries if MISSING in query.issue]
+    missing = [query for query in scanned.queries if query.code == "page.missing"]
     for heading, queries in (
         ("missing", missing),
         ("to look at", [query for query in scanned.queries if query not in missing]),
     ):
         if queries:
             yield f"{count_of(len(queries), 'page')} {heading}:"
-            yield from listed([_about(query, heading == "missing") for query in queries])
+            yield from listed(list(map(_about, queries)))
     if scanned.needs_review:
         yield f"Next, settle what waits with `exgen desk {folder}`, or in review.csv after grading."
     elif scanned.boxes:

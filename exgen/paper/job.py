@@ -102,7 +102,7 @@ def _standing(
     out = default_results(folder)
     review = Review(out, Decisions(Returned(folder, key, out).decisions))
     found = read_scans(folder, key, review)
-    queries = tuple(q for q in review.queries() if q.state == "open" and q.choices)
+    queries = tuple(q for q in review.queries() if q.is_open and q.code.startswith("page."))
     entrants = Register(key, found, review, None).entrants
     rulings = review.rulings([entrant.student for entrant in entrants])
     scripts = [
@@ -123,7 +123,7 @@ def _standing(
 
 def _statuses(quiz: Quiz, script: Script) -> list[ScannedBox]:
     marked = mark_script(quiz, script)
-    waiting = {finding.name: finding.answer for finding in marked.findings if finding.is_open}
+    waiting = {finding.part: finding.answer for finding in marked.findings if finding.is_open}
     boxes = []
     for number, marks in enumerate(marked.questions, 1):
         for box, cell in marks.parts.items():

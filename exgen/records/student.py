@@ -14,6 +14,7 @@ class Student(NamedTuple):
     """Their class or tutorial group, as the roster names it."""
 
 
+NOBODY = Student("")
 SAMPLE = Student("sample")
 """Stands for the class in a build whose students will come from an LMS."""
 

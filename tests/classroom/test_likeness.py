@@ -14,7 +14,7 @@ import pytest
 from exgen.classroom.likeness.search import find_likenesses
 from exgen.classroom.likeness.sheet_index import Index, chance
 from exgen.classroom.likeness.traces import Answer, Trace
-from exgen.classroom.likeness.withholding import issue, notice, withheld
+from exgen.classroom.likeness.withholding import notice, withheld
 from exgen.classroom.results import Likeness
 from exgen.marking import CellMark, Marks
 from exgen.messages import ENGLISH
@@ -274,4 +274,3 @@ def test_other_questions_and_settled_ones_are_left_alone():
         assert not notice(likeness, place)
     assert withheld(MARKS, LIKENESS._replace(decision="other"), 1) == MARKS
     assert "yet to look" in ENGLISH.plain(notice(LIKENESS, 1))
-    assert "Q2 fit version B" in issue(LIKENESS)

@@ -6,7 +6,8 @@ from random import Random
 import pytest
 from classroom.students import honest, issued, numbers_in, row
 
-from exgen.classroom.results import Handwriting, PenMark, Ruling, Script
+from exgen.classroom.collecting.submissions import Handwriting, Submission
+from exgen.classroom.results import PenMark, Ruling, Script
 from exgen.classroom.scripts import mark_script
 from exgen.marking import mark
 
@@ -15,11 +16,12 @@ PROBLEMS = ["student-results", "flat-rents", "screening-test", "loan-scaling", "
 
 def scanned(sheet, readings, doubted=()):
     handwriting = {box: Handwriting(box, "Unsure." * (box in doubted)) for box in readings}
-    return Script(sheet.student, sheet.questions, readings, handwriting=handwriting)
+    scanned = Submission(sheet.student, readings, "", handwriting=handwriting)
+    return Script(sheet.student, sheet.questions, readings, scanned)
 
 
 def waiting(marked):
-    return [finding.name for finding in marked.findings if finding.is_open]
+    return [finding.part for finding in marked.findings if finding.is_open]
 
 
 def misread(truth, key, chance):

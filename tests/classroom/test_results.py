@@ -12,7 +12,8 @@ from exgen import InputError
 from exgen.classroom.collecting.submissions import Responses, Skipped, Submission
 from exgen.classroom.grading import grade_class
 from exgen.classroom.publishing.analysis import part_figures
-from exgen.classroom.publishing.mistakes import SlipFinder, common_mistakes
+from exgen.classroom.publishing.mistakes import common_mistakes, slips_in
+from exgen.classroom.reasons import because
 from exgen.cli import main
 from exgen.exact import Fraction
 from exgen.messages import ENGLISH
@@ -118,7 +119,7 @@ def test_submissions_that_carry_their_own_questions(group):
         return Submission(Student(who), {"Q1.label": "Red"}, "lms.csv", questions, share)
 
     submissions = [sent("same", Fraction(33, 100)), sent("more", 0), sent("less", 1)]
-    skipped = [Skipped("late", "lms.csv:9", "Not finished.", needs_review=False)]
+    skipped = [Skipped("late", "lms.csv:9", because("lms.no_attempt"), needs_review=False)]
     graded = grade_class(group.key, Responses(submissions, skipped), group.out)
     assert [result.status for result in graded.results] == ["marked", "marked", "review"]
     assert {q.id: q.state for q in graded.queries} == {
@@ -181,21 +182,17 @@ def test_pages_use_the_templates_beside_the_quiz_while_they_are_there(make_class
 def test_two_mistakes_at_once_count_as_one_of_each(group):
     group.grade(group.right)
     quiz, results = group.graded.quiz, group.graded.marked
-    plan = results[0].script.variants(quiz)[0].setup.plan
+    variant = results[0].script.variants(quiz)[0]
+    plan = variant.setup.plan
     first, second = list({mistake.code: mistake for mistake in plan.mistakes}.values())[:2]
     told = [f"{first.code}+{second.code}", None, "rounded_early", first.code]
     marks = results[0].questions[0]
     cell = marks.parts["distances.1"]._replace(verdict="mistake")
     mistaken = [
-        results[0]._replace(
-            questions=(
-                marks._replace(parts={"distances.1": cell._replace(mistake=code)}),
-                results[0].questions[1],
-            )
-        )
+        marks._replace(parts={**marks.parts, "distances.1": cell._replace(mistake=code)})
         for code in told
     ]
-    counts = common_mistakes(list(map(SlipFinder(quiz).of, mistaken)))
+    counts = common_mistakes([slips_in([(0, variant, own)]) for own in mistaken])
     assert [(count.wordings[0][0], count.students) for count in counts] == [
         (ENGLISH.plain(first.feedback), 2),
         (ENGLISH.plain(second.feedback), 1),

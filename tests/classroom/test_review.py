@@ -1,6 +1,11 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from exgen import InputError
+from exgen.classroom.reasons import SENTENCES, because
+from exgen.classroom.review import row_ref
 from exgen.exact import Fraction
 
 ANN = "0012345"
@@ -146,3 +151,51 @@ def test_a_correction_that_a_spreadsheet_robbed_of_its_point_stays_open(group):
         group.enter(0, **entry)
         group.grade()
         assert not group.open
+
+
+def test_each_row_has_a_code_and_loses_its_remedy_once_settled(group):
+    group.grade([*HEDGED, {"id": "nobody", "Q1.label": "Red"}])
+    rows = group.read("review.csv")
+    assert [row["issue_code"] for row in rows] == ["id.unknown", "answer.unreadable"]
+    assert (
+        rows[0]["issue"] == "No student has this id. Correct it to the student's id, or `ignore`."
+    )
+    group.enter(0, correction="ignore")
+    group.enter(1, mark="1")
+    group.grade()
+    assert [(query.state, query.code, query.issue) for query in group.graded.queries] == [
+        ("settled", "id.unknown", "No student has this id."),
+        ("settled", "entry.applied", "Your entry was applied."),
+    ]
+
+
+def test_the_codes_in_use_are_those_that_have_words_and_that_the_manual_lists():
+    root = Path(__file__).parents[2]
+    families = "|".join({code.partition(".")[0] for code in SENTENCES})
+    sources = [path for path in root.glob("exgen/**/*.py") if path.name != "reasons.py"]
+    code = "".join(text for path in sources if "because(" in (text := path.read_text("utf-8")))
+    used = set(re.findall(rf'"((?:{families})\.(?!csv|html|json|jpg)[a-z_]+)"', code))
+    assert used | {"entry.applied"} == {code for code in SENTENCES if not code.startswith("sheet.")}
+    manual = "".join(page.read_text("utf-8") for page in root.glob("docs/*.md"))
+    rows = re.findall(r"(?m)^\| `(\w+)\.` \|.*\| (.*) \|$", manual)
+    listed = {f"{start}.{end}" for start, ends in rows for end in re.findall(r"`(\w+)`", ends)}
+    assert listed == set(SENTENCES)
+
+
+@pytest.mark.parametrize(
+    ("reason", "ref"),
+    [
+        (because("site.other_build"), "row-xbe433a39f3"),
+        (because("site.handed_in"), "row-xf30ed2bf08"),
+        (because("site.later_draft"), "row-xcac0d4811c"),
+        (because("site.only_draft"), "row-x920dfe3209"),
+        (because("lms.no_attempt"), "row-x74f08a3447"),
+        (because("lms.unsubmitted", state="In progress"), "row-x003c86176f"),
+        (
+            because("file.quiz_edited", seal="1a2b", changes="in “A”, `marks` changed"),
+            "row-xf41433bf04",
+        ),
+    ],
+)
+def test_rows_keep_the_refs_that_exgen_0_1_0_gave_them(reason, ref):
+    assert row_ref("B7", reason.identity) == ref

@@ -1,6 +1,7 @@
 """Telling a corrected file of responses from another file, by what the two hold."""
 
 from exgen.classroom.collecting.submissions import Responses, Skipped, Submission
+from exgen.classroom.reasons import because
 from exgen.issuing.directory import loose_id
 
 _Cells = frozenset[tuple[str, str]]
@@ -73,13 +74,13 @@ class Comparison:
         for submission in self._earlier.submissions:
             who = loose_id(submission.student.id)
             if who in self._renamed:
-                reason = f"Not marked: {name} has these answers under `{self._renamed[who]}`."
+                reason = because("row.renamed", file=name, id=self._renamed[who])
             elif who not in self._new:
                 submissions += [submission] * (not submission.is_blank)
                 continue
             elif _cells(submission) <= self._new[who]:
                 continue
             else:
-                reason = f"Not marked: {name} replaces this row."
+                reason = because("row.replaced", file=name)
             changed.append(Skipped(submission.student.id, submission.place, reason, False))
         return self._earlier._replace(submissions=submissions, skipped=skipped, notes=()), changed

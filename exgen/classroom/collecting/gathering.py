@@ -8,7 +8,7 @@ from exgen.classroom.collecting.corrected_files import Comparison
 from exgen.classroom.collecting.scanned_scripts import read_scans
 from exgen.classroom.collecting.site_answers import read_site
 from exgen.classroom.collecting.submissions import Responses, Skipped
-from exgen.classroom.results import IGNORE
+from exgen.classroom.reasons import because
 from exgen.classroom.review import Review
 from exgen.errors import InputError, suggest
 from exgen.issuing.directory import Directory, loose_id
@@ -170,16 +170,11 @@ def edits(returned: Returned) -> Iterator[Skipped]:
     """A query for each file that has changed since it was copied. The change is not taken up
     unasked: the file may now be another quiz's."""
     for kept in returned.index.every:
-        how = "Give it to --marks" if kept in returned.index.marks else "Name it to `exgen grade`"
+        command = "exgen grade --marks" if kept in returned.index.marks else "exgen grade"
         is_watched = kept.origin and not (kept.replaced_by or kept.name.endswith(".sqlite3"))
         digest = digest_of(path := returned.original(kept)) if is_watched else ""
         if digest not in ("", kept.digest):
-            reason = (
-                f"This has changed since it was marked, and the marks follow the earlier version. "
-                f"{how} to use the change, or correct this to `{IGNORE}`. "
-                f"Change {digest[:6]}."
-            )
-            yield Skipped("", str(path), reason)
+            yield Skipped("", str(path), because("file.changed", command=command, digest=digest))
 
 
 def dropped_rows(returned: Returned, key: Key, handed_in: Responses) -> Iterator[Skipped]:
@@ -199,11 +194,7 @@ def dropped_rows(returned: Returned, key: Key, handed_in: Responses) -> Iterator
     present = {owner for written in ids for owner in owners(written)}
     for kept, who, digest in dropped:
         if owners(who) - present:
-            reason = (
-                f"This file no longer has this student's answers. Put them back from the earlier "
-                f"version, {returned.within(digest)}, or correct this to `{IGNORE}`."
-            )
-            yield Skipped(who, kept.name, reason)
+            yield Skipped(who, kept.name, because("row.dropped", copy=returned.within(digest)))
 
 
 def placed(responses: Responses, old: str, new: str) -> Responses:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from exgen.classroom.collecting.headings import may_name_a_part
 from exgen.classroom.collecting.submissions import Responses, Skipped, Submission
+from exgen.classroom.reasons import because
 from exgen.errors import InputError
 from exgen.issuing.directory import Directory, names_agree
 from exgen.issuing.roster import ANY_ID_HEADINGS, columns, heading_key, name_columns
@@ -84,10 +85,7 @@ def _unread_rows(table: FileTable, key: Key, read: Sequence[Submission]) -> Iter
             if len(found := directory.find(cell)) == 1 and found[0] not in present:
                 present.update(found)
                 where = f"on the sheet `{sheet}`" if sheet else _UNREAD[line > table.header_line]
-                reason = (
-                    f"This student seems to have a row {where}, which was not read. Give it a "
-                    "row of the table, or correct this to `ignore`."
-                )
+                reason = because("row.unread", where=where)
                 yield Skipped(found[0].id, f"{table.path.name}:{line}", reason)
 
 

@@ -5,22 +5,21 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from exgen.classroom.collecting.submissions import Responses, Submission
+from exgen.classroom.collecting.submissions import Handwriting, Responses, Submission
 from exgen.classroom.findings import seal_of
-from exgen.classroom.results import BLANK, IGNORE, Handwriting, Query
+from exgen.classroom.reasons import Reason, because
+from exgen.classroom.results import BLANK, IGNORE, Query, State
 from exgen.classroom.review import Review, row_ref
 from exgen.document.layout import PageLayout
 from exgen.issuing.directory import Directory, loose_id
 from exgen.records.key import Key
 from exgen.records.layouts import PrintRun, load_run, run_names
 from exgen.records.scans import NAME, BoxReading, ScannedPage, have_same_ink, scanned_pages
-from exgen.records.student import Student
+from exgen.records.student import NOBODY, Student
 
-MISSING = "was not scanned"
 _NUMBERED = re.compile(r"(.+?)[\s,;:]+(?:p(?:age|\.)?\s*)?([0-9]{1,3})", re.IGNORECASE).fullmatch
 _UNREAD = BoxReading(doubt="A person named this page, so its boxes were not read.")
 _UNCOPIED = "No box was filled in, but there is writing on page {0.number} ({0.place})."
-_NOBODY = Student("")
 
 
 class _Placed(NamedTuple):
@@ -67,23 +66,11 @@ class _Sorter:
         printed = self._runs[run]
         return printed.sheets[sheet].pages if printed and sheet < len(printed.sheets) else ()
 
-    def _raise(
-        self,
-        ref: str,
-        student: Student,
-        issue: str,
-        page: ScannedPage,
-        *,
-        is_open: bool,
-        picture: str,
-        choice: str = IGNORE,
+    def _ask_whose(
+        self, page: ScannedPage, ref: str, reason: Reason, picture: str, is_known: bool
     ) -> None:
-        query = Query(
-            "open" if is_open else "settled", *student[:2], "", "", issue, page.place, ref
-        )
-        asks_id = student is _NOBODY
-        self._review.add(query._replace(picture=picture, choices=(choice,), asks_id=asks_id))
-        self._has_ownerless |= is_open and asks_id
+        query = Query(reason, ref, NOBODY, page.place, picture=picture, asks_id=True)
+        self._has_ownerless |= self._review.ask(query, is_answered=is_known)
 
     def _owned(self, page: ScannedPage) -> _Placed | None:
         issued = self._key.sheets[page.sheet].student
@@ -92,26 +79,18 @@ class _Sorter:
         if not (page.has_ink and page.boxes):
             return None
         entered = self._review.correction(ref := row_ref("name", page.id))
-        issue = (
-            f"Whose is this page {page.number} of version {issued.id}? Correct it to the "
-            f"student's id, or `{IGNORE}`."
-        )
-        self._raise(ref, _NOBODY, issue, page, is_open=not entered, picture=page.picture(NAME))
+        reason = because("page.nameless", number=page.number, version=issued.id)
+        self._ask_whose(page, ref, reason, page.picture(NAME), bool(entered))
         return None if entered.casefold() in ("", IGNORE) else _Placed(page, Student(entered))
 
     def _named_by_hand(self, page: ScannedPage) -> _Placed | None:
         entered = self._review.correction(ref := row_ref("page", page.id))
         placed = self._as_named(page, entered)
-        is_open = not placed and entered.casefold() != IGNORE
-        example = self._key.sheets[0].student.id
-        if self._is_nameless:
-            form = f"the student's id, the version and the page's number, as in `1234 {example} 1`"
-        else:
-            form = f"the student's id and the page's number, as in `{example} 1`"
-        issue = f"{page.fault} Correct it to {form}, or `{IGNORE}`."
-        if is_open and entered:
-            issue = f"`{entered}` names no page. {issue}"
-        self._raise(ref, _NOBODY, issue, page, is_open=is_open, picture=page.id)
+        example = {"version" if self._is_nameless else "id": self._key.sheets[0].student.id}
+        is_wrong = entered and not (placed or self._review.is_ignored(ref))
+        unknown = entered if is_wrong else None
+        reason = because("page.unplaced", fault=page.fault, entered=unknown, **example)
+        self._ask_whose(page, ref, reason, page.id, bool(placed))
         return placed
 
     def _as_named(self, page: ScannedPage, entered: str) -> _Placed | None:
@@ -178,17 +157,14 @@ class _Sorter:
             ]
 
         refs = {page.id: row_ref("copy", page.id) for page in pages}
-        kept = [p for p in pages if self._review.correction(refs[p.id]).casefold() != IGNORE]
+        kept = [p for p in pages if not self._review.is_ignored(refs[p.id])]
         for page in pages:
             others = clashes(page, pages)
             if others or page not in kept:
-                issue = (
-                    f"This page {page.number} does not agree with this student's "
-                    f"{', '.join(other.place for other in others[:5]) or 'other pages'}. "
-                    f"Correct the one that should not count to `{IGNORE}`."
-                )
-                is_open = page in kept and bool(clashes(page, kept))
-                self._raise(refs[page.id], student, issue, page, is_open=is_open, picture=page.id)
+                places = ", ".join(other.place for other in others[:5]) or "other pages"
+                reason = because("page.doubled", number=page.number, others=places)
+                query = Query(reason, refs[page.id], student, page.place, picture=page.id)
+                self._review.ask(query, is_answered=not clashes(page, kept))
         return sorted(kept, key=lambda p: p.number), any(clashes(page, kept) for page in kept)
 
     def _gaps(self, student: Student, pages: Sequence[ScannedPage]) -> Iterator[bool]:
@@ -198,9 +174,7 @@ class _Sorter:
             if set(_names(layout)) - present:
                 ref = row_ref("missing", student.id, number)
                 is_open = self._review.correction(ref).casefold() != BLANK
-                issue = (
-                    f"Page {number} {MISSING}. Scan it or, if it was not handed in, correct this "
-                    f"to `{BLANK}`."
-                )
-                self._raise(ref, student, issue, first, is_open=is_open, picture="", choice=BLANK)
+                query = Query(because("page.missing", number=number), ref, student, first.place)
+                state: State = "open" if is_open else "settled"
+                self._review.add(query._replace(state=state, choices=(BLANK,)))
                 yield is_open

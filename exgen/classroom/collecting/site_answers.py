@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from exgen.classroom.collecting.submissions import Responses, Skipped, Submission
+from exgen.classroom.reasons import because
 from exgen.errors import InputError
 from exgen.phrases import first_few
 from exgen.records.key import Key
@@ -35,19 +36,14 @@ def read_site(path: Path, key: Key) -> Responses:
             continue
         place = f"{path.name}:{row.receipt}"
         if row.sheet not in tags:
-            reason = "This answers a sheet from another build, which this key cannot mark."
-            skipped.append(Skipped(row.student, place, reason))
+            skipped.append(Skipped(row.student, place, because("site.other_build")))
             continue
         received = dates.local(row.time).isoformat(" ", "seconds")
         submissions.append(Submission(Student(row.student), row.answers, place, received=received))
         if row.from_draft:
-            reason = "Never submitted: the draft was handed in when the site closed."
-            skipped.append(Skipped(row.student, place, reason, needs_review=False))
+            skipped.append(Skipped(row.student, place, because("site.handed_in"), False))
     for row in drafts:
         has_submitted = row.sheet in latest and not latest[row.sheet].from_draft
-        if has_submitted:
-            reason = "Changes typed after the last submission were not submitted, and do not count."
-        else:
-            reason = "There is a draft but no submission. It is handed in when their quiz closes."
+        reason = because("site.later_draft" if has_submitted else "site.only_draft")
         skipped.append(Skipped(row.student, path.name, reason, not has_submitted))
     return Responses(submissions, skipped, notes, attempts="last")

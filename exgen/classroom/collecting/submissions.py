@@ -4,10 +4,21 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from exgen.classroom.results import Handwriting
+from exgen.classroom.reasons import Reason
 from exgen.exact import Rational
 from exgen.records.student import Student
 from exgen.spec import Quiz
+
+
+class Handwriting(NamedTuple):
+    """One box of a scanned page."""
+
+    picture: str
+    """Its id among the scans. Decisions are tied to this, and not to how it was read."""
+    doubt: str = ""
+    """Why the reading, or that the box is empty, is not clear."""
+    place: str = ""
+    """The scanned file and its page."""
 
 
 class Submission(NamedTuple):
@@ -43,6 +54,7 @@ class Submission(NamedTuple):
     is_held: bool = False
     """Part of it is missing, and its source has raised a query about that."""
     scanned_into: Path | None = None
+    """The build's folder, which has the pictures of its handwriting."""
     received: str = ""
     """When it came in, in the quiz's time zone, if its source knows."""
     lms_attempt: str = ""
@@ -66,9 +78,8 @@ class Skipped(NamedTuple):
 
     who: str
     place: str
-    reason: str
+    reason: Reason
     needs_review: bool = True
-    picture: str = ""
 
 
 class PenRow(NamedTuple):

@@ -78,7 +78,7 @@ def key_of(variant: Variant) -> dict[str, Value]:
 def traces_of(marked: Marked) -> list[Trace]:
     loose: list[dict[str, Answer]] = [{} for _ in marked.variants]
     for finding in marked.findings:
-        number, name = split_heading(finding.name)
+        number, name = split_heading(finding.part)
         # Handwriting that waits has been read by the machine alone, and is no evidence.
         if not (finding.line or finding.picture) and (place := (number or 1) - 1) < len(loose):
             language = marked.variants[place].language

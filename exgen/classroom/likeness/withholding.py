@@ -1,8 +1,6 @@
-"""What becomes of answers that fit another sheet: their marks, their query and its settling."""
+"""What becomes of answers that fit another sheet: their marks, and what the student is told."""
 
-from collections.abc import Collection
-
-from exgen.classroom.results import KEEP, OTHER, OWN, Likeness
+from exgen.classroom.results import KEEP, OTHER, Likeness
 from exgen.marking import CellMark, Marks
 from exgen.messages import Message, Words, text
 
@@ -21,17 +19,6 @@ _NOTICES = {
         "Your instructor marked these answers against the version of the question shown here."
     ),
 }
-_OUTCOMES = {
-    OWN: "Marked as usual, against the student's own sheet.",
-    KEEP: "The reduced marks were kept.",
-    OTHER: "Marked against that sheet.",
-}
-_CHOICES = (
-    f"Rows, sheets or version letters may have been mixed up. For now, those questions earn no "
-    f"follow-through, and nothing for answers that fit both. Correct this to `{OWN}` to mark as "
-    f"usual, `{KEEP}` to keep these marks, or `{OTHER}` to give this student the marks that the "
-    f"answers earn there. If the row is someone else's, change its id in the responses."
-)
 
 
 def withheld(marks: Marks, likeness: Likeness | None, place: int) -> Marks:
@@ -57,15 +44,3 @@ def _without_credit(cell: CellMark, is_shared: bool, feedback: Message) -> CellM
 def notice(likeness: Likeness | None, place: int) -> Words:
     """What the student is told about a question. It says nothing of whose the other sheet is."""
     return _NOTICES.get(likeness.decision, "") if likeness and place in likeness.shared else ""
-
-
-def issue(likeness: Likeness) -> str:
-    found = (
-        f"The answers to {question_names(likeness.shared)} fit {likeness.name} far better than "
-        "this student's own."
-    )
-    return f"{found} {_OUTCOMES.get(likeness.decision, _CHOICES)}"
-
-
-def question_names(places: Collection[int]) -> str:
-    return ", ".join(f"Q{place + 1}" for place in places)

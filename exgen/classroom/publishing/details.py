@@ -2,14 +2,14 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
 
 from exgen.classroom.publishing.last_run import last_run
-from exgen.classroom.publishing.mistakes import Slips, Wording, common_mistakes
+from exgen.classroom.publishing.mistakes import MistakeCount, Wording
 from exgen.classroom.results import Graded, Result, Status
 from exgen.errors import InputError
 from exgen.exact import Rational, rational_total
@@ -39,15 +39,15 @@ class Details(BaseModel):
     students: list[StudentDetails]
 
 
-def details_json(graded: Graded, slips: Mapping[str, Slips]) -> bytes:
+def details_json(graded: Graded, mistakes: Sequence[MistakeCount]) -> bytes:
     quiz = graded.quiz
     topics = [p.spec.topic or ENGLISH.plain(p.kind.title) for p in quiz.problems]
-    wordings = {count.code: count.wordings[0] for count in common_mistakes([*slips.values()])}
-    codes = sorted(set().union(*(own.possible for own in slips.values())))
+    wordings = {count.code: count.wordings[0] for count in mistakes}
+    codes = sorted({code for result in graded.results for code in result.slips.possible})
     numbers = {code: number for number, code in enumerate(codes)}
 
     def details(result: Result) -> StudentDetails:
-        made, possible = slips.get(result.student.id) or Slips((), set())
+        made, possible = result.slips
         return StudentDetails(
             student=result.student,
             status=result.status,

@@ -56,8 +56,9 @@ class _Part(NamedTuple):
 
 
 class FeedbackPages:
-    def __init__(self, quiz: Quiz) -> None:
-        self._quiz, language = quiz, quiz.language
+    def __init__(self, quiz: Quiz, rubrics: Mapping[str, Rubric]) -> None:
+        """`rubrics` are those that were edited at the desk, by `rubric_ref`."""
+        self._quiz, self._rubrics, language = quiz, rubrics, quiz.language
         self._printed: dict[str, _Printed] = {}
         self._verdicts = {
             verdict: f'<td class="{verdict}">{VERDICT_SIGNS[verdict]} {escape(words)}</td>'
@@ -71,7 +72,7 @@ class FeedbackPages:
         pictures, questions = _handwriting(script), []
         for index, record in enumerate(script.questions):
             variant, marks = marked.variants[index], marked.questions[index]
-            printed = self._print(record, variant, script.rubrics)
+            printed = self._print(record, variant)
             parts = [
                 self._part(variant, *own, marks, pictures.get(f"Q{index + 1}", {}))
                 for own in zip(variant.setup.parts, printed.text.parts, printed.boxes, strict=True)
@@ -80,16 +81,16 @@ class FeedbackPages:
             is_right = marks.score == marks.max_score and not any(
                 cell.verdict == "unmarked" for cell in marks.parts.values()
             )
-            questions.append((printed, score, is_right, notice(marked.likeness, index), parts))
-        score = rational_total(marks.score for marks in marked.questions)
+            questions.append((printed, score, is_right, notice(script.likeness, index), parts))
+        total = rational_total(marks.score for marks in marked.questions)
         most = rational_total(marks.max_score for marks in marked.questions)
         values = {
             "title": quiz.title,
             "course": quiz.look.course,
             "student": script.student,
-            "total": _out_of(score, marks_text(most, quiz.language), quiz.language),
+            "total": _out_of(total, marks_text(most, quiz.language), quiz.language),
             "is_provisional": any(finding.is_open for finding in marked.findings)
-            or bool(marked.likeness and not marked.likeness.decision),
+            or bool(script.likeness and not script.likeness.decision),
             "strays": [f for f in marked.findings if f.is_open and f.out_of is None],
             "questions": questions,
             "practice_site": quiz.spec.practice_site,
@@ -97,14 +98,12 @@ class FeedbackPages:
         jinja = environment(quiz.look, quiz.language)
         return fill(jinja, "results/feedback.html", values, quiz.look)
 
-    def _print(
-        self, record: Mapping[str, Any], variant: Variant, rubrics: Mapping[str, Rubric]
-    ) -> _Printed:
+    def _print(self, record: Mapping[str, Any], variant: Variant) -> _Printed:
         """Versions, an LMS's variants and questions with fixed data each go to many students."""
         if (key := repr(record)) not in self._printed:
             question = question_text(variant, solved=True)
             working = question.solution
-            if edited := rubrics.get(rubric_ref(record["problem"])):
+            if edited := self._rubrics.get(rubric_ref(record["problem"])):
                 points = edited.scaled(Fraction(variant.setup.marks)).points
                 working = solution(
                     variant, tuple((escape_markdown(p.text), p.marks) for p in points)
@@ -151,9 +150,9 @@ class FeedbackPages:
 
 def _handwriting(script: Script) -> dict[str, dict[str, str]]:
     """Pictures in base 64, by question and box."""
-    if not script.scanned_into:
+    if not (folder := script.submission.scanned_into):
         return {}
-    jpegs = cut_outs(script.scanned_into, [ink.picture for ink in script.handwriting.values()])
+    jpegs = cut_outs(folder, [ink.picture for ink in script.handwriting.values()])
     found: dict[str, dict[str, str]] = {}
     for name, ink in script.handwriting.items():
         question, _, box = name.partition(".")
@@ -173,7 +172,7 @@ def _out_of(score: Rational | None, most: str, language: Language) -> str:
 
 
 def _boxes(part: PartText) -> list[tuple[str, str, str]]:
-    grid, boxes = part.grid, []
+    grid, boxes = part.grid, list[tuple[str, str, str]]()
     for row, fields in enumerate(grid.fields):
         for column, field in enumerate(fields):
             if field:

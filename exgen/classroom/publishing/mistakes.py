@@ -2,18 +2,16 @@
 names it, and a wrong option is a mistake too."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from exgen.classroom.results import Judged, Result
 from exgen.document import Inline, Math, in_words
 from exgen.document.inline import unstyled
-from exgen.marking import CellMark
+from exgen.marking import Marks
 from exgen.marking.diagnosis import ROUNDED_EARLY
 from exgen.messages import ENGLISH
 from exgen.messages.message import as_message
-from exgen.method import Mistake
-from exgen.spec import Part, Quiz
+from exgen.spec import Part
 from exgen.variants import Variant
 
 Wording = tuple[str, ...]
@@ -32,8 +30,8 @@ class Slip(NamedTuple):
 class Slips(NamedTuple):
     """One student's."""
 
-    made: Sequence[Slip]
-    possible: set[str]
+    made: Sequence[Slip] = ()
+    possible: frozenset[str] = frozenset()
     """The codes of all that could have shown in what they answered."""
 
 
@@ -54,81 +52,55 @@ def typeset(wording: Wording) -> Inline:
     return tuple(Math(piece) if index % 2 else piece for index, piece in enumerate(wording))
 
 
-def judged_options(
-    variant: Variant, part: Part, cells: Mapping[str, CellMark]
-) -> tuple[Judged, ...]:
-    """The options of an answered part. Where just one is right, missing it is no further fault."""
-    if not (answer := part.answer).words(variant) or len(variant.boxes_of[part.name]) != 1:
-        return ()
-    cell, [right] = cells[variant.boxes_of[part.name][0]], variant.right[part.name]
-    if not (isinstance(cell.value, tuple) and isinstance(right, tuple)):
-        return ()
+def slips_in(questions: Iterable[tuple[int, Variant, Marks]]) -> Slips:
+    """Each question comes with the index of its problem."""
+    made: list[Slip] = []
+    possible: set[str] = set()
+    for problem, variant, marks in questions:
+        made += _named(problem, variant, marks)
+        tried = {cell.part for cell in marks.parts.values() if cell.verdict != "blank"}
+        for part in variant.setup.parts:
+            if part.name in tried:
+                possible.update([mistake.code for mistake in variant.setup.reaching[part]])
+                possible.update([ROUNDED_EARLY.code] * part.rests_on_rounding)
+            for code, is_misjudged in _options(variant, part, marks):
+                possible.add(code)
+                if is_misjudged:
+                    made.append(Slip(code, tuple(code.split("\0")), (problem, part.name)))
+    return Slips(made, frozenset(possible.union(slip.code for slip in made)))
+
+
+def _named(problem: int, variant: Variant, marks: Marks) -> Iterable[Slip]:
+    """Two mistakes at once, `a+b`, are one of each."""
+    found: dict[str, Slip] = {}
+    for cell in marks.parts.values():
+        for code in cell.mistake.split("+") if cell.mistake else ():
+            if code not in found:
+                known = (*variant.setup.reach, ROUNDED_EARLY)
+                forms = [as_message(mistake.feedback) for mistake in known if mistake.code == code]
+                said = [*(form for form in forms if form in cell.remarks), *forms, *cell.said]
+                found[code] = Slip(code, (ENGLISH.plain(said[0]),), (problem, cell.part))
+    return found.values()
+
+
+def _options(variant: Variant, part: Part, marks: Marks) -> Iterator[tuple[str, bool]]:
+    """For each option of an answered part, what it is to misjudge it, with a NUL on each side of
+    any TeX, and whether they did. Where just one is right, missing it is no further fault."""
+    answer, boxes = part.answer, variant.boxes_of[part.name]
+    if len(boxes) != 1 or not isinstance((cell := marks.parts[boxes[0]]).value, tuple):
+        return
+    if not (answer.words(variant) and isinstance(right := variant.right[part.name][0], tuple)):
+        return
     texts = answer.option_texts(variant) or [
         f"{variant.problem.title}: {word}" for word in answer.words(variant)
     ]
     # An answer that follows through, or that a person accepted, shows no wrong belief.
     is_faulty = cell.score < cell.max_score and cell.verdict in ("wrong", "mistake")
-    return tuple(
-        Judged(
-            unstyled(in_words(text, variant.language), lambda tex: f"\0{tex}\0"),
-            option in right,
-            is_faulty and (option in right) != (option in cell.value),
-        )
-        for option, text in zip(answer.picks(variant), texts, strict=True)
-        if answer.takes_several or option not in right
-    )
-
-
-class SlipFinder:
-    def __init__(self, quiz: Quiz) -> None:
-        self._quiz = quiz
-        self._known: dict[tuple[int, str], dict[str, dict[str, list[Mistake]]]] = {}
-
-    def _named(self, result: Result, question: int) -> dict[str, dict[str, list[Mistake]]]:
-        """By part and code. One variant stands for all that have its settings."""
-        assert result.script
-        record = result.script.questions[question - 1]
-        if (key := (record["problem"], str(record.get("settings")))) not in self._known:
-            setup = Variant.in_quiz(self._quiz, record).setup
-            known = self._known[key] = defaultdict(lambda: defaultdict(list))
-            rounded = tuple(part for part in setup.parts if part.rests_on_rounding)
-            for mistake, parts in (*setup.reach.items(), (ROUNDED_EARLY, rounded)):
-                known[""][mistake.code].append(mistake)
-                for part in parts:
-                    known[part.name][mistake.code].append(mistake)
-        return self._known[key]
-
-    def _made(self, result: Result, question: int, problem: int) -> Iterator[Slip]:
-        """Two mistakes at once, `a+b`, are one of each."""
-        seen = set()
-        for cell in result.questions[question - 1].parts.values():
-            for code in cell.mistake.split("+") if cell.mistake else ():
-                if code not in seen:
-                    seen.add(code)
-                    forms = [
-                        as_message(m.feedback) for m in self._named(result, question)[""][code]
-                    ]
-                    said = [*(form for form in forms if form in cell.remarks), *forms, *cell.said]
-                    yield Slip(code, (ENGLISH.plain(said[0]),), (problem, cell.part))
-
-    def of(self, result: Result) -> Slips:
-        made: list[Slip] = []
-        possible: set[str] = set()
-        for question, problem in {part.question: part.problem for part in result.parts}.items():
-            cells, named = (
-                result.questions[question - 1].parts.values(),
-                self._named(result, question),
-            )
-            made += self._made(result, question, problem)
-            for name in {cell.part for cell in cells if cell.verdict != "blank"}:
-                possible.update(named[name])
-        for part in result.parts:
-            for text, is_true, is_misjudged in part.options:
-                lead = "Left out a right option" if is_true else "Picked a wrong option"
-                possible.add(code := f"{lead}: “{text}”")
-                if is_misjudged:
-                    made.append(Slip(code, tuple(code.split("\0")), (part.problem, part.name)))
-        return Slips(made, possible | {slip.code for slip in made})
+    for option, text in zip(answer.picks(variant), texts, strict=True):
+        if answer.takes_several or option not in right:
+            lead = "Left out a right option" if option in right else "Picked a wrong option"
+            words = unstyled(in_words(text, variant.language), lambda tex: f"\0{tex}\0")
+            yield f"{lead}: “{words}”", is_faulty and (option in right) != (option in cell.value)
 
 
 def common_mistakes(slips: Sequence[Slips]) -> list[MistakeCount]:

@@ -10,7 +10,7 @@ from exgen.classroom.publishing.analysis import (
     part_figures,
     part_names,
 )
-from exgen.classroom.publishing.mistakes import MistakeCount, Slips, common_mistakes, typeset
+from exgen.classroom.publishing.mistakes import MistakeCount, typeset
 from exgen.classroom.results import Graded
 from exgen.document import Box, Figure, Line, Point, Scale
 from exgen.exact import Rational
@@ -22,12 +22,11 @@ _MOST_WEAK_PARTS = 6
 _WEAK_DISCRIMINATION = 0.2
 
 
-def report_html(graded: Graded, slips: Sequence[Slips]) -> str:
+def report_html(graded: Graded, mistakes: Sequence[MistakeCount]) -> str:
     quiz, marked = graded.quiz, graded.marked
     shares = [share for result in marked if (share := result.share) is not None]
     percentages = [100 * float(share) for share in shares]
     parts = list(enumerate(part_figures(marked), 1))
-    mistakes = common_mistakes(slips)
     weakest = sorted((p for _, p in parts if p.mean_share < 1), key=lambda part: part.mean_share)
     values = {
         "title": quiz.title,

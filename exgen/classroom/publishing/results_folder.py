@@ -10,7 +10,7 @@ from pathlib import Path
 from exgen.classroom.publishing import details
 from exgen.classroom.publishing.last_run import FILE as LAST_RUN
 from exgen.classroom.publishing.last_run import Basis, Run, last_run
-from exgen.classroom.publishing.mistakes import SlipFinder
+from exgen.classroom.publishing.mistakes import common_mistakes
 from exgen.classroom.publishing.report import report_html
 from exgen.classroom.results import MARK_PLACES, OTHER_ID, Change, Graded, Result, Script
 from exgen.classroom.review import Review
@@ -101,14 +101,13 @@ def publish(
 ) -> None:
     out = graded.out
     scores = {r.student.id: (str(s[0]), str(s[1])) for r in graded.results if (s := _score(r))}
-    finder = SlipFinder(graded.quiz)
-    slips = {result.student.id: finder.of(result) for result in graded.marked}
+    mistakes = common_mistakes([result.slips for result in graded.results])
     files = {
         review.path.name: review.to_csv(),
         MARKS: write_csv(_marks_rows(graded.results)),
         "changes.csv": write_csv(_change_rows(graded.changes or ())),
-        "report.html": report_html(graded, [*slips.values()]).encode(errors="replace"),
-        details.FILE: details.details_json(graded, slips),
+        "report.html": report_html(graded, mistakes).encode(errors="replace"),
+        details.FILE: details.details_json(graded, mistakes),
     }
     for name, content in files.items():
         write_whole(draft / name, content, durable=name == review.path.name)
@@ -161,43 +160,36 @@ def _percent(share: Rational | None) -> str:
 
 
 def _marks_rows(results: Sequence[Result]) -> Iterable[list[str]]:
-    parts = [
-        {f"Q{p.question}.{p.name}": None if p.is_waiting else p.score for p in result.parts}
-        for result in results
-    ]
-    part_columns = answer_columns(parts)
-    count = max((len(result.questions) for result in results), default=0)
-    has_lms = any(r.script and r.script.lms_share is not None for r in results)
-    has_most = any(r.script and r.script.lms_out_of for r in results)
-    has_times = any(r.script and r.script.received for r in results)
-    aliases = [[name for name in result.student.aliases if name] for result in results]
-    most_aliases = max(map(len, aliases), default=0)
-    yield [
-        *("id", "name", "status", "score", "max_score", "percent"),
-        *["lms_percent"] * has_lms,
-        *["lms_out_of"] * has_most,
-        *(f"Q{number}" for number in range(1, count + 1)),
-        *part_columns,
-        *["received"] * has_times,
-        *(f"{OTHER_ID}{number}" for number in range(1, most_aliases + 1)),
-    ]
-    for result, own, others in zip(results, parts, aliases, strict=True):
-        waiting = {part.question for part in result.parts if part.is_waiting}
-        yield [
-            *(result.student.id, result.student.name, result.status),
-            *(_number(result.score), _number(result.max_score), _percent(result.share)),
-            *[_percent(result.script.lms_share if result.script else None)] * has_lms,
-            *[_number(result.script.lms_out_of if result.script else None)] * has_most,
-            *(
-                _number(None if n in waiting else q.score)
-                for n, q in enumerate(result.questions, 1)
-            ),
-            *[""] * (count - len(result.questions)),
-            *(_number(own.get(name)) for name in part_columns),
-            *[result.script.received if result.script else ""] * has_times,
-            *others,
-            *[""] * (most_aliases - len(others)),
-        ]
+    """A column that is not always there is there if someone has a value for it."""
+    rows = list(map(_marks_row, results))
+    used = dict.fromkeys(name for row in rows for name in row)
+    header = ["id", "name", "status", "score", "max_score", "percent"]
+    header += (name for name in ("lms_percent", "lms_out_of") if name in used)
+    header += (name for name in used if name[1:].isdecimal())
+    header += answer_columns({name: "" for name in row if "." in name} for row in rows)
+    header += ["received"] * ("received" in used)
+    header += (name for name in used if name.startswith(OTHER_ID))
+    return [header, *([row.get(name, "") for name in header] for row in rows)]
+
+
+def _marks_row(result: Result) -> dict[str, str]:
+    row = {"id": result.student.id, "name": result.student.name, "status": result.status}
+    row |= {"score": _number(result.score), "max_score": _number(result.max_score)}
+    row["percent"] = _percent(result.share)
+    row |= {f"Q{n}": _number(marks.score) for n, marks in enumerate(result.questions, 1)}
+    for part in result.parts:
+        row[f"Q{part.question}.{part.name}"] = "" if part.is_waiting else _number(part.score)
+        if part.is_waiting:
+            row[f"Q{part.question}"] = ""
+    if given := result.script and result.script.submission:
+        known = {
+            "lms_percent": _percent(given.lms_share),
+            "lms_out_of": _number(given.lms_out_of or None),
+            "received": given.received,
+        }
+        row |= {name: value for name, value in known.items() if value}
+    aliases = filter(None, result.student.aliases)
+    return row | {f"{OTHER_ID}{number}": name for number, name in enumerate(aliases, 1)}
 
 
 def _change_rows(changes: Iterable[Change]) -> Iterable[list[str]]:

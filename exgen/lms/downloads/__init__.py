@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from exgen.classroom.collecting.submissions import Responses, Skipped
+from exgen.classroom.reasons import because
 from exgen.errors import InputError
 from exgen.lms.downloads import canvas, moodle
 from exgen.lms.downloads.issued import Issued, faulty
@@ -39,6 +40,6 @@ def _with_gaps_queried(responses: Responses, key: Key, path: Path) -> Responses:
         faulty(one.student, one.place, short) if 0 < len(one.questions or ()) < most else one
         for one in responses.submissions
     ]
-    reason = f"The export sets {dealt} problems, but the marks cover only {most}. {check}"
+    reason = because("lms.missing_problems", dealt=dealt, most=most)
     skipped = [*responses.skipped, *[Skipped("", path.name, reason)] * (0 < most < dealt)]
     return responses._replace(submissions=submissions, skipped=skipped)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from exgen.classroom.collecting.submissions import Responses, Skipped
 from exgen.classroom.findings import written_parts
+from exgen.classroom.reasons import because
 from exgen.errors import InputError
 from exgen.exact import Fraction, Rational
 from exgen.issuing.roster import is_email
@@ -85,9 +86,9 @@ def read(table: FileTable, issued: Issued) -> Responses:
     for student, row in zip(students, table.rows, strict=True):
         cells, place = row.cells, f"{table.path.name}:{row.line}"
         if cells[started] == _NOTHING:
-            skipped.append(Skipped(student.id, place, "No attempt.", needs_review=False))
+            skipped.append(Skipped(student.id, place, because("lms.no_attempt"), False))
         elif cells[completed] == _NOTHING:
-            reason = f"This attempt was not submitted ({cells[columns.state]}), so has no mark."
+            reason = because("lms.unsubmitted", state=cells[columns.state])
             skipped.append(Skipped(student.id, place, reason, student.id not in have_finished))
         elif len(cells) > len(table.header):
             submissions.append(faulty(student, place, "This row has more cells than the header."))

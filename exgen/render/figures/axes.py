@@ -126,7 +126,8 @@ def _size_for_notes(figure: Figure, x: Span) -> tuple[float, float, float]:
     levels: dict[float, list[XY]] = defaultdict(list)
     for note in figure.marks:
         if isinstance(note, Note):
-            levels[note.at[1]].append((note.at[0], text_width(note.text) * FONT_SIZE / 2 + 8))
+            half = text_width(printable(note.text)) * FONT_SIZE / 2
+            levels[note.at[1]].append((note.at[0], half + 8))
     if not levels:
         return _WIDTH, _HEIGHT, 0
     needs = (

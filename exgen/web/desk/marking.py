@@ -11,7 +11,6 @@ from contextvars import copy_context
 from pathlib import Path
 
 from exgen.classroom.findings import Marked, finding_at, seal_of
-from exgen.classroom.grading import query_about
 from exgen.classroom.job import grade_record
 from exgen.classroom.publishing.results_folder import wants_pages
 from exgen.classroom.results import Graded, Query, Ruling, Script
@@ -181,8 +180,7 @@ class Desk:
         return mark_script(self.graded.quiz, script._replace(rulings=rulings))
 
     def _mark_again(self, script: Script) -> None:
-        found = (query_about(script, finding) for finding in self.marked(script).findings)
-        now = {query.ref: query for query in found}
+        now = {query.ref: query for query in self.marked(script).findings}
         start = f"{seal_of(script.student.id)}-"
         for ref in [ref for ref in self.queries if ref.startswith(start) and ref not in now]:
             if self.script_of(self.queries[ref]):
@@ -192,10 +190,10 @@ class Desk:
 
     def boxes(self, script: Script) -> dict[str, Query]:
         """A query for every box, whether or not it waits."""
-        bare = script._replace(rulings=(), pen_marks=(), handwriting={}, elsewhere=frozenset())
+        bare = Script(script.student, script.questions, script.answers)
         as_given = mark_script(self.graded.quiz, bare)._replace(script=script)
         queries = (
-            query_about(script, finding_at(as_given, (index, box))._replace(is_open=False))
+            finding_at(as_given, (index, box))
             for index, marks in enumerate(as_given.questions)
             for box in marks.parts
         )
