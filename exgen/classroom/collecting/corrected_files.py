@@ -29,7 +29,7 @@ def _by_student(responses: Responses) -> dict[str, _Cells]:
     return found
 
 
-class Comparison:
+class TwoFiles:
     def __init__(self, earlier: Responses, later: Responses) -> None:
         self._earlier, self._later = earlier, later
         self._old, self._new = _by_student(earlier), _by_student(later)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
-from exgen.classroom.collecting.corrected_files import Comparison
+from exgen.classroom.collecting.corrected_files import TwoFiles
 from exgen.classroom.collecting.scanned_scripts import read_scans
 from exgen.classroom.collecting.site_answers import read_site
 from exgen.classroom.collecting.submissions import Responses, Skipped
@@ -102,7 +102,7 @@ class Files:
         for kept in self._kept:
             if kept.origin == origin:
                 kept.origin = ""
-            elif kept in earlier and Comparison(self._of(kept), responses).is_correction:
+            elif kept in earlier and TwoFiles(self._of(kept), responses).is_correction:
                 kept.replaced_by.append(new.name)
                 self.notes.append(f"{new.name} is taken for a corrected {kept.name}.")
         self._kept.append(new)
@@ -118,7 +118,7 @@ class Files:
         kept = next((kept for kept in self._kept if kept.origin == origin), None)
         if kept is None or not self._returned.readable(kept).exists():
             return kept
-        if Comparison(self._of(kept), responses).is_unrelated:
+        if TwoFiles(self._of(kept), responses).is_unrelated:
             path = Path(origin)
             self.notes.append(
                 f"This {path.name} has none of the students of the earlier one, so both "
@@ -130,7 +130,7 @@ class Files:
     def _dropped(self, earlier: Kept, later: Responses) -> dict[str, str]:
         if not self._returned.readable(earlier).exists():
             return earlier.dropped
-        missing = Comparison(self._of(earlier), later).missing
+        missing = TwoFiles(self._of(earlier), later).missing
         return earlier.dropped | dict.fromkeys(missing, earlier.digest)
 
     def _free_name(self, path: Path) -> str:
@@ -152,7 +152,7 @@ class Files:
         for kept in self._kept:
             responses, changed = self._of(kept), []
             for name in filter(by_name.__contains__, kept.replaced_by):
-                responses, more = Comparison(responses, self._of(by_name[name])).remainder(name)
+                responses, more = TwoFiles(responses, self._of(by_name[name])).remainder(name)
                 changed += more
             responses = responses._replace(skipped=[*responses.skipped, *changed])
             if _has_answers(responses) or not kept.replaced_by:

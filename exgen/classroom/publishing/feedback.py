@@ -35,7 +35,7 @@ _READ_PLACES = 4
 _MOST_KEPT = 300
 
 
-class _Printed(NamedTuple):
+class _SolvedVariant(NamedTuple):
     """What is the same for all who have a variant."""
 
     text: QuestionText
@@ -59,7 +59,7 @@ class FeedbackPages:
     def __init__(self, quiz: Quiz, rubrics: Mapping[str, Rubric]) -> None:
         """`rubrics` are those that were edited at the desk, by `rubric_ref`."""
         self._quiz, self._rubrics, language = quiz, rubrics, quiz.language
-        self._printed: dict[str, _Printed] = {}
+        self._printed: dict[str, _SolvedVariant] = {}
         self._verdicts = {
             verdict: f'<td class="{verdict}">{VERDICT_SIGNS[verdict]} {escape(words)}</td>'
             for verdict, name in VERDICT_NAMES.items()
@@ -98,7 +98,7 @@ class FeedbackPages:
         jinja = environment(quiz.look, quiz.language)
         return fill(jinja, "results/feedback.html", values, quiz.look)
 
-    def _print(self, record: Mapping[str, Any], variant: Variant) -> _Printed:
+    def _print(self, record: Mapping[str, Any], variant: Variant) -> _SolvedVariant:
         """Versions, an LMS's variants and questions with fixed data each go to many students."""
         if (key := repr(record)) not in self._printed:
             question = question_text(variant, solved=True)
@@ -112,7 +112,7 @@ class FeedbackPages:
                 del self._printed[next(iter(self._printed))]
             boxes = list(map(_boxes, question.parts))
             blocks = html_blocks(question.body), html_blocks(working)
-            self._printed[key] = _Printed(question, *blocks, boxes)
+            self._printed[key] = _SolvedVariant(question, *blocks, boxes)
         return self._printed[key]
 
     def _part(
