@@ -1,7 +1,7 @@
 """From a query to its distances, its nearest rows and their weights."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
@@ -20,7 +20,20 @@ from exgen.document import (
     text,
 )
 from exgen.exact import Number, Real, divide, places_of, plain, power
-from exgen.method import NON_NEGATIVE, Axis, Case, Matrix, Rows, Show, Unusable, Vector, frac, step
+from exgen.method import (
+    NON_NEGATIVE,
+    Axis,
+    Case,
+    Matrix,
+    Recipe,
+    Rows,
+    Show,
+    Step,
+    Unusable,
+    Vector,
+    frac,
+    step,
+)
 from exgen.toolkit.metrics import (
     METRIC_STEPS,
     Measure,
@@ -102,6 +115,30 @@ def neighbour_rule(settings: NearestSettings) -> Inline:
     return k_rule(settings.k, metric_name(settings)), " ", LOWER_ROW_IS_NEARER
 
 
+class Space(NamedTuple):
+    """The rows and the query as they are measured."""
+
+    data: HasRows
+    settings: MetricSettings
+    measure: Measure
+    rows: Matrix
+    query: Vector
+
+    def working(self, show: Show, row: int, distance: Number) -> str:
+        return self.measure.working(show, self.rows[row - 1], self.query, distance)
+
+    def ball(self, radius: Number) -> tuple[Mark, ...]:
+        return ball(self.settings, self.query, radius)
+
+    def plot(self, *extra: Mark, alt: Words, ringed: Neighbours = ()) -> Iterator[Figure]:
+        data, settings, _, rows, query = self
+        scaled = is_scaled(data, settings)
+        return scatter(data, *extra, alt=alt, rows=rows, query=query, ringed=ringed, scaled=scaled)
+
+
+space = Step("space", Recipe(Space, ("data", "settings", "measure", "scaled_rows", "scaled_query")))
+
+
 @step(
     distance_type,
     BY_ROW,
@@ -179,41 +216,15 @@ def ranking_table(show: Show, data: HasRows, distances: Vector, chosen: Neighbou
     return table
 
 
-def plot_neighbours(
-    data: HasRows,
-    settings: MetricSettings,
-    scaled_rows: Matrix,
-    scaled_query: Vector,
-    radius: Number,
-    ringed: Neighbours,
-    alt: Words,
-    *extra: Mark,
-) -> Iterator[Figure]:
-    """The rows as they are measured, with the ball of that radius round the query."""
-    marks = (*extra, *ball(settings, scaled_query, radius))
-    scaled = is_scaled(data, settings)
-    return scatter(
-        data, *marks, alt=alt, rows=scaled_rows, query=scaled_query, ringed=ringed, scaled=scaled
-    )
-
-
 @neighbours.explain
 def _explain_neighbours(
-    show: Show,
-    data: HasRows,
-    settings: NearestSettings,
-    scaled_rows: Matrix,
-    scaled_query: Vector,
-    distances: Vector,
-    neighbours: Neighbours,
+    show: Show, settings: NearestSettings, space: Space, distances: Vector, neighbours: Neighbours
 ) -> Iterator[Block]:
     yield say("Rank the rows by distance, nearest first.")
-    yield ranking_table(show, data, distances, neighbours)
-    alt = text(
-        "The nearest rows are ringed: %(rows)s.", rows=", ".join(f"P{n}" for n in neighbours)
-    )
-    radius = distances[neighbours[-1] - 1]
-    yield from plot_neighbours(data, settings, scaled_rows, scaled_query, radius, neighbours, alt)
+    yield ranking_table(show, space.data, distances, neighbours)
+    named = ", ".join(f"P{row}" for row in neighbours)
+    alt = text("The nearest rows are ringed: %(rows)s.", rows=named)
+    yield from space.plot(*space.ball(distances[neighbours[-1] - 1]), alt=alt, ringed=neighbours)
     yield nearest_found(neighbours, _tied(settings, distances))
 
 
@@ -350,7 +361,7 @@ def _needlessly_weighted(distances: Vector, neighbours: Neighbours) -> Vector:
     return inverse_weights(distances, neighbours, 1)
 
 
-DISTANCE_STEPS = (*METRIC_STEPS, distances)
+DISTANCE_STEPS = (*METRIC_STEPS, space, distances)
 NEIGHBOUR_STEPS = (*DISTANCE_STEPS, neighbours, weights, equal_weights)
 
 

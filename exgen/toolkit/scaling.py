@@ -149,12 +149,20 @@ def _explain_ranges(show: Show, data: HasRows, offsets: Vector, spreads: Vector)
     yield Table(header, tuple(rows), "lccl")
 
 
-@_ranges.mistake(
-    "divided_by_maximum",
-    "You divided by the maximum. Min-max scaling divides by the range, maximum − minimum.",
-)
 def _maxima(data: HasRows) -> Vector:
     return tuple(map(max, columns(data.rows)))
+
+
+_ranges.mistake(
+    "divided_by_maximum",
+    "You divided by the maximum. Min-max scaling divides by the range, maximum − minimum.",
+)(_maxima)
+# Distances cannot tell the two forms apart, and only this one can be carried on top of the other.
+_ranges.mistake(
+    "divided_by_maximum",
+    "You only divided by the maximum. Subtract the minimum, then divide by the range.",
+    situational=True,
+)(_maxima).also(_minima)(lambda data: (0,) * len(data.rows[0]))
 
 
 @step(
@@ -187,8 +195,8 @@ def _squared_deviations(data: HasRows, offsets: Vector) -> Vector:
     return tuple(map(squares_about, columns(data.rows), offsets))
 
 
-def _variances(data: HasRows, offsets: Vector, divisor: int) -> Vector:
-    return tuple(divide(squares, divisor) for squares in _squared_deviations(data, offsets))
+def _roots(squares: Iterable[Number], divisor: int) -> Vector:
+    return tuple(sqrt(divide(each, divisor)) for each in squares)
 
 
 @step(
@@ -201,7 +209,7 @@ def _variances(data: HasRows, offsets: Vector, divisor: int) -> Vector:
     when=_is_z_score,
 )
 def _deviations(data: HasRows, settings: ScalingSettings, offsets: Vector) -> Vector:
-    return tuple(map(sqrt, _variances(data, offsets, settings.divisor(len(data.rows)))))
+    return _roots(_squared_deviations(data, offsets), settings.divisor(len(data.rows)))
 
 
 @_deviations.requires
@@ -213,7 +221,7 @@ def _within_the_ranges(data: HasRows, spreads: Vector) -> bool:
 @_deviations.route
 def _by_shortcut(data: HasRows, settings: ScalingSettings, offsets: Vector) -> Vector:
     squares = map(squares_by_shortcut, columns(data.rows), offsets)
-    return tuple(sqrt(divide(each, settings.divisor(len(data.rows)))) for each in squares)
+    return _roots(squares, settings.divisor(len(data.rows)))
 
 
 @_deviations.explain
@@ -236,13 +244,13 @@ def _explain_deviations(
 @_deviations.mistake(
     "variance_for_deviation", "You used the variance. The standard deviation is its square root."
 )
-def _unrooted(data: HasRows, settings: ScalingSettings, offsets: Vector) -> Vector:
-    return _variances(data, offsets, settings.divisor(len(data.rows)))
+def _unrooted(spreads: Vector) -> Vector:
+    return tuple(spread * spread for spread in spreads)
 
 
 @_deviations.mistake("wrong_divisor", WRONG_DIVISOR)
 def _other_divisor(data: HasRows, settings: ScalingSettings, offsets: Vector) -> Vector:
-    return tuple(map(sqrt, _variances(data, offsets, settings.other_divisor(len(data.rows)))))
+    return _roots(_squared_deviations(data, offsets), settings.other_divisor(len(data.rows)))
 
 
 def scale(point: Sequence[Number], offsets: Vector, spreads: Vector) -> Vector:
@@ -364,20 +372,6 @@ def _raw_query(data: HasRows) -> Vector:
 _raw_rows = scaled_rows.otherwise(lambda data: data.rows)
 
 
-@_minima.mistake(
-    "divided_by_maximum",
-    "You only divided by the maximum. Subtract the minimum, then divide by the range.",
-    situational=True,
-)
-def _nothing_subtracted(data: HasRows) -> Vector:
-    return (0,) * len(data.rows[0])
-
-
-_nothing_subtracted.recipes.update(_maxima.recipes)
-# Distances cannot tell the two forms apart, and only this one can be carried on top of the other.
-_ranges.mistakes.append(_minima.mistakes.pop())
-
-
 def _new_points(data: HasRows) -> Matrix:
     """What a kind scales besides its training rows."""
     single = (getattr(data, key, None) for key in ("query", "a", "b"))
@@ -385,31 +379,18 @@ def _new_points(data: HasRows) -> Matrix:
     return (*filter(None, single), *several)
 
 
-def _fitted_on_all(offsets: Step, spreads: Step) -> None:
-    def leaking(fit: Step) -> Recipe:
-        function, needs = fit.recipe
-
-        def refit(data: HasRows, *rest: object) -> Any:
-            return function(SimpleNamespace(rows=(*data.rows, *_new_points(data))), *rest)
-
-        return Recipe(refit, needs)
-
-    offsets.mistakes.append(
+_ALL_POINTS = Recipe.of(lambda data: SimpleNamespace(rows=(*data.rows, *_new_points(data))))
+for _fits in ((_minima, _ranges), (_means, _deviations)):
+    _fits[0].mistakes.append(
         Mistake(
             LEAKED,
             "You worked out the scaling from all the points. Take its figures from the training "
             "rows alone, then apply them to the others.",
-            {fit.name: leaking(fit) for fit in (offsets, spreads)},
+            {fit.name: fit.recipe.through("data", _ALL_POINTS) for fit in _fits},
             when=lambda data, settings: bool(_new_points(data)),
             situational=True,
         )
     )
-
-
-_fitted_on_all(_minima, _ranges)
-_fitted_on_all(_means, _deviations)
-
-
 scaled_rows.mistake("scaling_skipped", SCALING_SKIPPED)(rows_of).also(scaled_query)(query_of)
 
 FIT_STEPS = (_minima, _ranges, _means, _deviations)

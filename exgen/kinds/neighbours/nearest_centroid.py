@@ -19,8 +19,8 @@ from exgen.toolkit.metrics import (
     metric_rule,
     validate_metric,
 )
-from exgen.toolkit.neighbours import training_set
-from exgen.toolkit.plots import scatter, xy
+from exgen.toolkit.neighbours import Space, space, training_set
+from exgen.toolkit.plots import xy
 from exgen.toolkit.sampling import (
     MAX_DRAWN_ROWS,
     ClassShape,
@@ -176,9 +176,9 @@ def distances(measure: Measure, centroids: Centroids, scaled_query: Vector) -> D
 
 @distances.explain
 def _explain_distances(
-    show: Show, measure: Measure, centroids: Centroids, scaled_query: Vector, distances: Distances
+    show: Show, space: Space, centroids: Centroids, distances: Distances
 ) -> Iterator[Block]:
-    cells = measure.workings(show, centroids.values(), scaled_query, distances.values())
+    cells = space.measure.workings(show, centroids.values(), space.query, distances.values())
     header = text("Class"), text("Distance from its centroid to $Q$")
     yield by_columns(header, centroids, cells, align="ll")
 
@@ -192,12 +192,10 @@ def _touches(distances: Distances) -> bool:
     "nearest_row_used",
     "You measured to the nearest row of each class. Measure to the class's centroid.",
 )
-def _to_nearest_row(
-    data: QueriedData, measure: Measure, scaled_rows: Matrix, scaled_query: Vector
-) -> Distances:
+def _to_nearest_row(data: QueriedData, space: Space) -> Distances:
     return {
-        name: min(measure.between(row, scaled_query) for row in own)
-        for name, own in _members(data, scaled_rows).items()
+        name: min(space.measure.between(row, space.query) for row in own)
+        for name, own in _members(data, space.rows).items()
     }
 
 
@@ -216,13 +214,7 @@ def label(distances: Distances) -> str | Special:
 
 @label.explain
 def _explain_label(
-    data: QueriedData,
-    settings: CentroidSettings,
-    scaled_rows: Matrix,
-    scaled_query: Vector,
-    centroids: Centroids,
-    distances: Distances,
-    label: str | Special,
+    space: Space, centroids: Centroids, distances: Distances, label: str | Special
 ) -> Iterator[Block]:
     nearest = _nearest(distances)
     if label is TIE:
@@ -238,19 +230,12 @@ def _explain_label(
             label=Strong(nearest[0]),
         )
     marks: list[Mark] = []
-    for index, (name, centre) in enumerate(centroids.items() if len(scaled_query) == 2 else ()):
-        marks.append(
-            Point(xy(centre), text("centroid"), index, "prototype", ringed=name in nearest)
-        )
-        marks.append(Line((xy(scaled_query), xy(centre)), "dashed", name=text("Q to a centroid")))
-    yield from scatter(
-        data,
-        *marks,
-        alt=text("Each class's centroid is a large marker, and the nearest is ringed."),
-        rows=scaled_rows,
-        query=scaled_query,
-        scaled=is_scaled(data, settings),
-    )
+    for index, (name, centre) in enumerate(centroids.items() if len(space.query) == 2 else ()):
+        at = xy(centre)
+        marks.append(Point(at, text("centroid"), index, "prototype", ringed=name in nearest))
+        marks.append(Line((xy(space.query), at), "dashed", name=text("Q to a centroid")))
+    alt = text("Each class's centroid is a large marker, and the nearest is ringed.")
+    yield from space.plot(*marks, alt=alt)
 
 
 label.ill_posed("distance_tie", "two centroids are equally near")(lambda label: label is TIE)
@@ -265,7 +250,7 @@ KIND = Kind(
     settings=CentroidSettings,
     data=QueriedData,
     shape=CentroidShape,
-    steps=(*METRIC_STEPS, centroids, distances, label),
+    steps=(*METRIC_STEPS, space, centroids, distances, label),
     ask=("centroids", "distances", "label"),
     draw=draw,
     question=question,

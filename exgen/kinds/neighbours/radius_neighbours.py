@@ -1,9 +1,9 @@
 """Classify a query, or predict its value, from every row within a radius of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -11,15 +11,12 @@ from exgen.document import Block, Strong, say, text
 from exgen.document.blocks import paragraph
 from exgen.exact import NONE, Fraction
 from exgen.method import (
-    NON_NEGATIVE,
     Case,
     Kind,
-    Matrix,
     Positive,
     Recipe,
     Rows,
     Show,
-    Step,
     Vector,
     given,
     setting,
@@ -36,10 +33,10 @@ from exgen.toolkit.neighbours import (
     LOWER_ROW_IS_NEARER,
     QUERY_CASES,
     Neighbours,
+    Space,
     equal_weights,
     explain_weights,
     is_weighted,
-    plot_neighbours,
     ranking,
     ranking_table,
     training_set,
@@ -152,18 +149,12 @@ def neighbours(settings: RadiusSettings, distances: Vector) -> Neighbours:
 
 @neighbours.explain
 def _explain_neighbours(
-    show: Show,
-    data: RadiusData,
-    settings: RadiusSettings,
-    scaled_rows: Matrix,
-    scaled_query: Vector,
-    distances: Vector,
-    neighbours: Neighbours,
+    show: Show, settings: RadiusSettings, space: Space, distances: Vector, neighbours: Neighbours
 ) -> Iterator[Block]:
     yield say(
         "Rank the rows by distance, and keep those with $%(test)s$.", test=_condition(settings)
     )
-    yield ranking_table(show, data, distances, neighbours)
+    yield ranking_table(show, space.data, distances, neighbours)
     if edge := [row for row, d in enumerate(distances, 1) if d == settings.radius]:
         if settings.boundary == "inclusive":
             yield say("At exactly the radius, and so kept: %(rows)s.", rows=row_list(edge))
@@ -175,8 +166,8 @@ def _explain_neighbours(
     else:
         none = Strong(text("none"))
         yield say("Even the nearest row is too far away, so the answer is %(answer)s.", answer=none)
-    alt, radius = text("The rows within the radius are ringed."), settings.radius
-    yield from plot_neighbours(data, settings, scaled_rows, scaled_query, radius, neighbours, alt)
+    alt = text("The rows within the radius are ringed.")
+    yield from space.plot(*space.ball(settings.radius), alt=alt, ringed=neighbours)
 
 
 @neighbours.ill_posed("too_few_neighbours", "under two rows lie within the `radius`")
@@ -221,25 +212,19 @@ def _squares_compared(settings: RadiusSettings, distances: Vector) -> Neighbours
     return _within(tuple(d * d for d in distances), settings, settings.boundary == "inclusive")
 
 
-def _by_row(recipe: Recipe) -> Recipe:
-    """Spread the neighbours' weights over all rows, lest the boxes show how many there are."""
-
-    def spread(data: RadiusData, neighbours: Neighbours, *needs: Any) -> Vector:
-        weight_of = dict(zip(neighbours, recipe.function(*needs), strict=True))
-        return tuple(weight_of.get(row, 0) for row in range(1, len(data.rows) + 1))
-
-    return Recipe(spread, ("data", "neighbours", *recipe.needs))
+def _spread(data: RadiusData, neighbours: Neighbours, weights: Vector) -> Vector:
+    """The neighbours' weights over all rows, lest the boxes show how many neighbours there are."""
+    weight_of = dict(zip(neighbours, weights, strict=True))
+    return tuple(weight_of.get(row, 0) for row in range(1, len(data.rows) + 1))
 
 
-row_weights = Step(
-    "row_weights",
-    _by_row(weights.recipe),
-    NON_NEGATIVE,
-    (BY_ROW,),
-    title="Weights",
+_by_row = partial(Recipe.of(_spread).through, "weights")
+row_weights = replace(
+    weights,
+    name="row_weights",
+    recipe=_by_row(weights.recipe),
+    over=(BY_ROW,),
     prompt="Find the weight of each row. One that is not a neighbour has weight 0.",
-    formula=weights.formula,
-    when=is_weighted,
     mistakes=[
         replace(mistake, recipes={"row_weights": _by_row(mistake.recipes["weights"])})
         for mistake in weights.mistakes
@@ -261,9 +246,7 @@ def _neighbour_weights(neighbours: Neighbours, row_weights: Vector) -> Vector:
     return tuple(row_weights[row - 1] for row in neighbours)
 
 
-def steps(data: RadiusData, settings: RadiusSettings) -> Sequence[Step]:
-    ending = VOTING_STEPS if data.labels else (prediction,)
-    return (*DISTANCE_STEPS, neighbours, row_weights, _neighbour_weights, equal_weights, *ending)
+_STEPS = (*DISTANCE_STEPS, neighbours, row_weights, _neighbour_weights, equal_weights)
 
 
 KIND = Kind(
@@ -271,7 +254,7 @@ KIND = Kind(
     settings=RadiusSettings,
     data=RadiusData,
     shape=RadiusShape,
-    steps=steps,
+    steps=lambda data, settings: (*_STEPS, *(VOTING_STEPS if data.labels else [prediction])),
     ask=lambda data, settings: (
         "distances",
         "neighbours",

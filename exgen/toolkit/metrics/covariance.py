@@ -123,11 +123,9 @@ def _explain_inverse(show: Show, covariance: Matrix, inverse_covariance: Matrix)
     yield Equation(f"S^{{-1}} = {working} {show.equals(working, result)} {result}")
 
 
-@inverse_covariance.mistake(
+inverse_covariance.mistake(
     "covariance_not_inverted", "You used the covariance matrix itself. Use its inverse."
-)
-def _not_inverted(covariance: Matrix) -> Matrix:
-    return covariance
+)(lambda covariance: covariance)
 
 
 def _has_two_features(data: HasFeatures, settings: MetricSettings) -> bool:

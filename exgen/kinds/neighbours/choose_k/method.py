@@ -25,7 +25,7 @@ from exgen.kinds.neighbours.choose_k.validation import (
     ValidationSettings,
     count_errors,
     has_close_call,
-    outside,
+    leaving_out,
     predict_all,
     rankings,
 )
@@ -42,19 +42,9 @@ def k_name(k: int) -> Inline:
     return Math(f"k = {k}")
 
 
-def _rank_rounds(
-    data: LabelledData,
-    settings: ValidationSettings,
-    blocks: Sequence[range],
-    fit_on_all: bool = False,
-) -> Rankings:
-    rounds = ((block, outside(block, len(data.rows))) for block in blocks)
-    return rankings(data, settings, rounds, fit_on_all)
-
-
 @step()
 def ranked(data: LabelledData, settings: ValidationSettings) -> Rankings:
-    return _rank_rounds(data, settings, settings.blocks(len(data.rows)))
+    return rankings(data, settings, settings.rounds(len(data.rows)))
 
 
 ranked.ill_posed("distance_tie", "a tie decides a prediction")(has_close_call)
@@ -79,9 +69,8 @@ def _nothing_left_out(
     situational=True,
 )
 def _one_left_out(data: LabelledData, settings: ValidationSettings) -> Rankings:
-    return _rank_rounds(
-        data, settings, [range(row, row + 1) for row in validated_rows(data, settings)]
-    )
+    rows = validated_rows(data, settings)
+    return rankings(data, settings, [leaving_out(range(n, n + 1), len(data.rows)) for n in rows])
 
 
 @ranked.mistake(
@@ -91,7 +80,7 @@ def _one_left_out(data: LabelledData, settings: ValidationSettings) -> Rankings:
     situational=True,
 )
 def _fitted_once(data: LabelledData, settings: ValidationSettings) -> Rankings:
-    return _rank_rounds(data, settings, settings.blocks(len(data.rows)), fit_on_all=True)
+    return rankings(data, settings, settings.rounds(len(data.rows)), leak=True)
 
 
 BY_K = Axis(lambda data, settings: list(map(k_name, settings.ks)))
@@ -150,9 +139,7 @@ def _explain_predictions(
         "For each $k$, count the validated rows whose predicted class is not their own class."
     ),
 )
-def errors(
-    data: LabelledData, settings: ValidationSettings, predictions: Predictions
-) -> tuple[int, ...]:
+def errors(data: LabelledData, settings: ValidationSettings, predictions: Predictions) -> Vector:
     return count_errors(data, validated_rows(data, settings), predictions)
 
 
@@ -179,11 +166,8 @@ def _explain_errors(settings: ValidationSettings, errors: tuple[int, ...]) -> It
 
 
 @errors.mistake("hits_for_errors", "You counted the right predictions. Count the wrong ones.")
-def _hits(
-    data: LabelledData, settings: ValidationSettings, predictions: Predictions
-) -> tuple[int, ...]:
-    rows = validated_rows(data, settings)
-    return tuple(len(rows) - count for count in count_errors(data, rows, predictions))
+def _hits(data: LabelledData, settings: ValidationSettings, errors: Vector) -> Vector:
+    return tuple(len(validated_rows(data, settings)) - count for count in errors)
 
 
 def accuracies(errors: Vector, count: int) -> Vector:
@@ -245,7 +229,7 @@ def _training_prompt(task: Inline) -> Given[Inline]:
 )
 def training_errors(
     data: LabelledData, settings: ValidationSettings, self_ranked: Rankings
-) -> tuple[int, ...]:
+) -> Vector:
     return count_errors(data, list(self_ranked), predict_all(data, settings, self_ranked))
 
 

@@ -1,7 +1,7 @@
 """Validating k-NN: folds, and each row's neighbours and predicted class from outside its own."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from heapq import nsmallest
 from itertools import pairwise
@@ -33,6 +33,8 @@ _MOST_UNTIED_ROWS = 15
 # Distances closer than this, or votes closer than this share, could swap places once rounded.
 _CLOSE_DISTANCES = Fraction(3, 1000)
 _CLOSE_VOTES = 0.03
+Round = tuple[Sequence[int], Sequence[int]]
+"""The rows that are tested, and the training rows."""
 
 
 class ValidationSettings(WeightSettings):
@@ -69,6 +71,9 @@ class ValidationSettings(WeightSettings):
         edges = (fold * size + min(fold, spare) for fold in range(folds + 1))
         return [range(start, stop) for start, stop in pairwise(edges)]
 
+    def rounds(self, count: int) -> Iterator[Round]:
+        return (leaving_out(block, count) for block in self.blocks(count))
+
 
 class Neighbour(NamedTuple):
     distance: Number
@@ -81,8 +86,8 @@ Rankings = Mapping[int, Ranking]
 Predictions = Sequence[Sequence[str | Special]]
 
 
-def outside(block: range, count: int) -> list[int]:
-    return [*range(block.start), *range(block.stop, count)]
+def leaving_out(block: range, count: int) -> Round:
+    return block, [*range(block.start), *range(block.stop, count)]
 
 
 def _subset(data: LabelledData, rows: Sequence[int]) -> TableData:
@@ -100,30 +105,27 @@ def validate_rounds(data: LabelledData, settings: ValidationSettings) -> None:
         cause = f"there are {settings.folds} folds but only {count} rows"
         said = text("There are more folds than rows.")
         raise Unusable(cause, "lower `folds` or add rows", ("settings", "folds"), said=said)
-    blocks = settings.blocks(count)
-    if (k := max(settings.ks)) > (left := max(0, count - len(blocks[0]))):
+    if (k := max(settings.ks)) > (left := max(0, count - len(settings.blocks(count)[0]))):
         cause = f"k is {k} but validation leaves only {left} training rows"
         remedy = "lower `ks`, hold out fewer rows or add rows"
         said = text("k is %(k)s, but there are only %(rows)s training rows.", k=k, rows=left)
         raise Unusable(cause, remedy, ("settings", "ks"), said=said)
     validate_metric(data, settings, *data.rows)  # in training, a row is measured against itself
-    for block in blocks if settings.is_fitted else ():
+    for tested, training in settings.rounds(count) if settings.is_fitted else ():
         try:
-            validate_metric(_subset(data, outside(block, count)), settings, *data.rows)
+            validate_metric(_subset(data, training), settings, *data.rows)
         except Unusable as unusable:
-            lead = f"while row {block.start + 1} is held out, "
+            lead = f"while row {tested[0] + 1} is held out, "
             raise unusable.moved(*unusable.at, lead=lead) from None
 
 
 def rankings(
-    data: LabelledData,
-    settings: ValidationSettings,
-    rounds: Iterable[tuple[Sequence[int], Sequence[int]]],
-    fit_on_all: bool = False,
+    data: LabelledData, settings: ValidationSettings, rounds: Iterable[Round], leak: bool = False
 ) -> Rankings:
-    """For each round's tested rows, its training rows nearest first. The lower row wins a tie."""
+    """For each round's tested rows, its training rows nearest first. The lower row wins a tie.
+    With a `leak`, the metric is fitted on all the rows."""
     most = max(settings.ks) + _SPARE  # a few past the largest k, to show any tie at the edge
-    is_refitted = settings.is_fitted and not fit_on_all
+    is_refitted = settings.is_fitted and not leak
     space, found = None, {}
     for tested, training in rounds:
         if is_refitted or not space:

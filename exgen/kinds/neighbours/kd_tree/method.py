@@ -33,8 +33,8 @@ from exgen.kinds.neighbours.kd_tree.tree import (
 )
 from exgen.method import NON_NEGATIVE, Matrix, Row, Rows, Show, Vector, given, step
 from exgen.toolkit.metrics import METRIC_STEPS, Measure, MetricSettings, distance_formula
-from exgen.toolkit.neighbours import plot_neighbours
-from exgen.toolkit.tables import Query, TableData, feature_names, row_count, row_name
+from exgen.toolkit.neighbours import Space, space
+from exgen.toolkit.tables import Query, TableData, feature_names, named_rows, row_count, row_name
 
 Order = tuple[int, ...]
 # Lengths closer than this could swap places in rounded working.
@@ -151,9 +151,7 @@ def tree(data: KdTreeData, splittings: Splittings, preorder: Order) -> TreeNode 
 
 def _searching(crosses: Callable[[Number, Number], bool], most: int | None = None) -> Any:
     """A search with this rule for entering a far side, cut short after the `most` visits."""
-    return lambda tree, measure, scaled_rows, scaled_query: search(
-        tree, scaled_rows, scaled_query, measure.between, crosses
-    )[:most]
+    return lambda tree, space: search(tree, space, crosses)[:most]
 
 
 visits = step(name="visits")(_searching(lt))
@@ -205,29 +203,22 @@ visited.requires(lambda visited: bool(visited))
 
 
 @visited.route
-def _with_cycling_axes(
-    splittings: Splittings,
-    preorder: Order,
-    measure: Measure,
-    scaled_rows: Matrix,
-    scaled_query: Vector,
-) -> Order:
+def _with_cycling_axes(splittings: Splittings, preorder: Order, space: Space) -> Order:
     """A slip in the list may happen to give the tree of a wrong rule, which was never used."""
     own = tree_of(preorder, splittings.right)
-    found = search(own, scaled_rows, scaled_query, measure.between, lt) if own else ()
-    return tuple(visit.node.row for visit in found)
+    return tuple(visit.node.row for visit in search(own, space, lt)) if own else ()
 
 
-def _descent(show: Show, tree: TreeNode, rows: Matrix, query: Vector) -> Iterator[Inline]:
+def _descent(show: Show, tree: TreeNode, space: Space) -> Iterator[Inline]:
     node: TreeNode | None = tree
     while node and (node.left or node.right):
-        own, split, row = query[node.axis], rows[node.row - 1][node.axis], row_name(node.row)
-        q, x = show(own), show(split)
+        own, split = space.query[node.axis], space.rows[node.row - 1][node.axis]
+        row, q, x = row_name(node.row), show(own), show(split)
         if own < split:
             yield text("At %(row)s, $Q$ goes left ($%(q)s < %(x)s$).", row=row, q=q, x=x)
         else:
             yield text(r"At %(row)s, $Q$ goes right ($%(q)s \ge %(x)s$).", row=row, q=q, x=x)
-        if not (node := sides(node, rows, query)[0]):
+        if not (node := sides(node, space)[0]):
             yield text("There is no child on that side.")
 
 
@@ -242,25 +233,16 @@ def _decision(show: Show, visit: Visit) -> Inline:
 
 @visited.explain
 def _explain_visited(
-    show: Show,
-    measure: Measure,
-    tree: TreeNode,
-    scaled_rows: Matrix,
-    scaled_query: Vector,
-    visits: list[Visit],
-    visited: Order,
+    show: Show, space: Space, tree: TreeNode, visits: list[Visit], visited: Order
 ) -> Iterator[Block]:
-    if turns := list(_descent(show, tree, scaled_rows, scaled_query)):
+    if turns := list(_descent(show, tree, space)):
         yield Paragraph((*[(turn, " ") for turn in turns], text("Now work back up.")))
     rows = []
     for visit in visits:
-        point = scaled_rows[visit.node.row - 1]
-        working = Math(measure.working(show, point, scaled_query, visit.distance))
-        best, decision = Math(show(visit.best)), _decision(show, visit)
-        rows.append((row_name(visit.node.row), working, best, decision))
-    yield Table(
-        (text("Row"), text("Distance to $Q$"), text("Best"), text("Far side")), tuple(rows), "clcl"
-    )
+        working = Math(space.working(show, visit.node.row, visit.distance))
+        rows.append((working, Math(show(visit.best)), _decision(show, visit)))
+    header = text("Row"), text("Distance to $Q$"), text("Best"), text("Far side")
+    yield named_rows(header, map(row_name, visited), rows, "clcl")
     yield say("The rows measured are %(rows)s.", rows=Strong(_in_order(visited)))
 
 
@@ -269,13 +251,13 @@ def _explain_visited(
     "You listed the rows as you first reached them. A row is measured on the way back up.",
     situational=True,
 )
-def _as_reached(visits: list[Visit], scaled_rows: Matrix, scaled_query: Vector) -> Order:
+def _as_reached(visits: list[Visit], space: Space) -> Order:
     measured = {visit.node.row for visit in visits}
 
     def reached(node: TreeNode | None) -> Order:
         if not node or node.row not in measured:
             return ()
-        near, far = sides(node, scaled_rows, scaled_query)
+        near, far = sides(node, space)
         return (node.row, *reached(near), *reached(far))
 
     return reached(min((visit.node for visit in visits), key=lambda node: node.depth))
@@ -287,37 +269,26 @@ def _as_reached(visits: list[Visit], scaled_rows: Matrix, scaled_query: Vector) 
     prompt="Which row is nearest to $Q$?",
     hint=text("Of the rows that the search measured, take the one with the smallest distance."),
 )
-def nearest(
-    measure: Measure, scaled_rows: Matrix, scaled_query: Vector, visited: Order
-) -> int | Special:
-    away = {row: measure.between(scaled_rows[row - 1], scaled_query) for row in sorted(visited)}
+def nearest(space: Space, visited: Order) -> int | Special:
+    away = {row: space.measure.between(space.rows[row - 1], space.query) for row in sorted(visited)}
     return min(away, key=away.__getitem__) if away else UNDEFINED
 
 
 @nearest.explain
 def _explain_nearest(
-    data: KdTreeData,
-    settings: KdTreeSettings,
-    tree: TreeNode,
-    scaled_rows: Matrix,
-    scaled_query: Vector,
-    visited: Order,
-    nearest: int,
-    distance: Number,
+    space: Space, tree: TreeNode, visited: Order, nearest: int, distance: Number
 ) -> Iterator[Block]:
     yield say(
         "The nearest measured row is %(row)s, and no skipped side can hold a nearer one. Rows "
         "measured: %(measured)s of %(all)s.",
         row=Strong(row_name(nearest)),
         measured=len(visited),
-        all=len(scaled_rows),
+        all=len(space.rows),
     )
-    if len(scaled_query) == 2 and len(scaled_rows) <= _MOST_PARTITIONED:
+    if len(space.query) == 2 and len(space.rows) <= _MOST_PARTITIONED:
         alt = text("Lines show the tree's splitting planes, and the measured rows are ringed.")
-        planes = partition(tree, scaled_rows)
-        yield from plot_neighbours(
-            data, settings, scaled_rows, scaled_query, distance, visited, alt, *planes
-        )
+        marks = *partition(tree, space.rows), *space.ball(distance)
+        yield from space.plot(*marks, alt=alt, ringed=visited)
 
 
 @step(NON_NEGATIVE, prompt="How far is that row from $Q$?", formula=distance_formula)
@@ -326,16 +297,8 @@ def distance(measure: Measure, scaled_rows: Matrix, scaled_query: Vector, neares
 
 
 @distance.explain
-def _explain_distance(
-    show: Show,
-    measure: Measure,
-    scaled_rows: Matrix,
-    scaled_query: Vector,
-    nearest: int,
-    distance: Number,
-) -> Iterator[Block]:
-    working = measure.working(show, scaled_rows[nearest - 1], scaled_query, distance)
-    yield Equation(f"d(P_{{{nearest}}}, Q) = {working}")
+def _explain_distance(show: Show, space: Space, nearest: int, distance: Number) -> Iterator[Block]:
+    yield Equation(f"d(P_{{{nearest}}}, Q) = {space.working(show, nearest, distance)}")
 
 
-STEPS = (*METRIC_STEPS, splittings, preorder, tree, visits, visited, nearest, distance)
+STEPS = (*METRIC_STEPS, space, splittings, preorder, tree, visits, visited, nearest, distance)

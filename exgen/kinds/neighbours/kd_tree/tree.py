@@ -6,7 +6,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from exgen.exact import Number, absolute
-from exgen.method import Matrix, Vector
+from exgen.method import Matrix
+from exgen.toolkit.neighbours import Space
 
 
 class Splitting(NamedTuple):
@@ -75,30 +76,24 @@ class Visit(NamedTuple):
     crossed: bool
 
 
-def sides(node: TreeNode, rows: Matrix, query: Vector) -> tuple[TreeNode | None, TreeNode | None]:
+def sides(node: TreeNode, space: Space) -> tuple[TreeNode | None, TreeNode | None]:
     """The child on the query's side, and the other."""
-    is_left = query[node.axis] < rows[node.row - 1][node.axis]
+    is_left = space.query[node.axis] < space.rows[node.row - 1][node.axis]
     return (node.left, node.right) if is_left else (node.right, node.left)
 
 
-def search(
-    root: TreeNode,
-    rows: Matrix,
-    query: Vector,
-    between: Callable[[Vector, Vector], Number],
-    crosses: Callable[[Number, Number], bool],
-) -> list[Visit]:
+def search(root: TreeNode, space: Space, crosses: Callable[[Number, Number], bool]) -> list[Visit]:
     """The nodes in the order in which they are measured."""
     visits: list[Visit] = []
 
     def enter(node: TreeNode) -> None:
-        near, far = sides(node, rows, query)
+        near, far = sides(node, space)
         if near:
             enter(near)
-        point = rows[node.row - 1]
-        distance = between(point, query)
+        point = space.rows[node.row - 1]
+        distance = space.measure.between(point, space.query)
         best = min(distance, visits[-1].best) if visits else distance
-        gap = absolute(query[node.axis] - point[node.axis])
+        gap = absolute(space.query[node.axis] - point[node.axis])
         crossed = far is not None and crosses(gap, best)
         visits.append(Visit(node, distance, best, gap, far, crossed))
         if far and crossed:
