@@ -13,10 +13,7 @@ from exgen.errors import InputError, suggest
 from exgen.files import write_whole
 from exgen.issuing import papers
 from exgen.issuing.blank_answer_files import write_answer_files
-from exgen.issuing.changes import (
-    bank_notes,
-    starting_key,
-)
+from exgen.issuing.changes import bank_notes, starting_key
 from exgen.issuing.dealing import deal
 from exgen.parallel import Runner
 from exgen.reading.tables import read_rows_of, write_csv
@@ -27,7 +24,7 @@ from exgen.records.print_files import reprinting
 from exgen.records.student import Student
 from exgen.render.formats import word
 from exgen.render.formats.page_codes import Payloads
-from exgen.render.formats.pdf import join_pdfs
+from exgen.render.formats.pdf_files import join_pdfs
 from exgen.render.renderer import ALL_FORMATS, Renderer
 from exgen.spec import Quiz
 from exgen.variants import Variant
@@ -35,16 +32,12 @@ from exgen.variants import Variant
 _Item = TypeVar("_Item")
 
 # Sheets set together share their fonts. Each size divides a volume.
-_STACK_SIZES = (10, 5, 2)
+_STACK_SIZES = (10, 5, 2, 1)
 # Typst forgets what it has not used for ten documents, and each student's sheet is one.
 _MOST_SOLUTIONS_STACKED = 5
 _QUESTIONS_PER_STACK = 10
 _SECONDS_PER_QUESTION = {"md": 0.002, "tex": 0.002, "html": 0.002, "pdf": 0.02, "docx": 0.1}
 _SOLUTIONS = "instructor/solutions"
-_NO_CODES = (
-    "These sheets cannot be scanned: your template sets the page's `foreground`, which holds the "
-    "corner codes. Use `background` for a watermark."
-)
 
 
 @dataclass(frozen=True)
@@ -69,9 +62,10 @@ def build_quiz(
     print_only: bool = False,
 ) -> Built:
     formats = ("pdf",) if print_only else _known(formats)
-    earlier, rule_notes = starting_key(quiz, folder, seed)
+    earlier, notes = starting_key(quiz, folder, seed)
     key = replace(deal(earlier, students, runner), quiz_file=quiz_file)
-    printer = _Printer(quiz, folder, formats, new_run(), papers.type_sizes(quiz, key.sheets))
+    sizes = papers.type_sizes(quiz, key.sheets)
+    printer = _Printer(quiz, folder, formats, print_only, new_run(), sizes)
     if quiz.look.logo or quiz.look.templates:
         printer.try_out(key.sheets[0])
     # The key comes first: a sheet without one could never be marked.
@@ -81,17 +75,13 @@ def build_quiz(
 
         with opened(store_path(folder), quiz.schedule) as site:
             site.times.forget_lapsed()
-    write = _write_print_file if print_only else _write_everything
     with reprinting(folder):
-        printed = write(printer, key.sheets, runner)
+        printed = printer.print_all(key.sheets, runner)
         if "pdf" in formats:
             save_run(folder, printer.run, (own.layout for own in printed))
-    answers = [own.answers for own in printed]
-    if "pdf" in formats and not all(own.layout.pages for own in printed):
-        rule_notes.append(_NO_CODES)
     if answer_files:
         write_answer_files(key, folder)
-    notes = rule_notes + _write_forms(key, answers, folder / "instructor")
+    notes += _write_forms(key, [own.answers for own in printed], folder / "instructor")
     notes += _left_behind(key.sheets[0], folder, formats, print_only) + bank_notes(quiz)
     return Built(
         folder, key, len(key.sheets) - len(earlier.sheets), (*notes, *printer.glyph_notes(key))
@@ -127,11 +117,7 @@ def _known(formats: Iterable[str]) -> tuple[str, ...]:
 class _Printed(NamedTuple):
     answers: Mapping[str, str]
     layout: SheetLayout
-    entry: Sequence[Block] = ()
-
-
-_Numbered = tuple[int, Sheet]
-"""A sheet with its index in the key."""
+    entry: Sequence[Block]
 
 
 @dataclass
@@ -139,6 +125,7 @@ class _Printer:
     quiz: Quiz
     folder: Path
     formats: Sequence[str]
+    print_only: bool
     run: str
     type_sizes: Mapping[str, int]
 
@@ -146,8 +133,8 @@ class _Printer:
     def _renderer(self) -> Renderer:
         return Renderer(self.quiz.look)
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return _Printer, (self.quiz, self.folder, self.formats, self.run, self.type_sizes)
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_renderer"}
 
     def _paper(self, sheet: Sheet, variants: Sequence[Variant], *, solved: bool) -> Paper:
         size = self.type_sizes.get(sheet.student.id)
@@ -170,47 +157,59 @@ class _Printer:
     def _codes(self, index: int) -> Payloads:
         return lambda page, corner: PageCode(self.run, index, page, corner).payload
 
-    def write_sheets(self, sheets: Sequence[_Numbered]) -> list[_Printed]:
-        written = [self._write_sheet(*numbered) for numbered in sheets]
-        if "pdf" in self.formats:
-            pdfs = self._renderer.solutions([solution for _, solution in written])
-            for (_, sheet), pdf in zip(sheets, pdfs, strict=True):
-                write_whole(self.folder / _SOLUTIONS / f"{sheet.stem}.pdf", pdf)
-        return [printed for printed, _ in written]
+    def print_all(self, sheets: Sequence[Sheet], runner: Runner) -> list[_Printed]:
+        questions = len(sheets[0].questions)
+        room = max(_QUESTIONS_PER_STACK // questions, 1) if self._renderer.can_stack else 1
+        room = room if self.print_only else min(room, _MOST_SOLUTIONS_STACKED)
+        size = next(n for n in _STACK_SIZES if n <= room)
+        numbered, results = list(enumerate(sheets)), []
+        stacks = [numbered[start : start + size] for start in range(0, len(sheets), size)]
+        seconds = sum(_SECONDS_PER_QUESTION[name] for name in self.formats) * questions * size
 
-    def _write_sheet(self, index: int, sheet: Sheet) -> tuple[_Printed, Paper]:
-        """Everything but the solution's PDF. It gives that solution too."""
-        variants = sheet.variants(self.quiz)
-        paper, solution = (self._paper(sheet, variants, solved=way) for way in (False, True))
-        layout = SheetLayout(sheet.student.id, ())
-        if "pdf" in self.formats:
-            pdf, (pages,) = self._renderer.scannable([paper], [self._codes(index)])
-            write_whole(self.folder / "students" / f"{sheet.stem}.pdf", pdf)
-            layout = layout._replace(pages=pages)
-        self._write(paper, "students", sheet.stem, but="pdf")
-        self._write(solution, _SOLUTIONS, sheet.stem, but="pdf")
-        entry = papers.key_entry(sheet, variants)
-        return _Printed(papers.printed_answers(variants), layout, entry), solution
+        def printed() -> Iterator[bytes]:
+            for pdfs, own in runner.map("Writing sheets", _Printer.stack, self, stacks, seconds):
+                results.extend(own)
+                yield from pdfs
 
-    def stack(self, sheets: Sequence[_Numbered]) -> tuple[bytes, list[_Printed]]:
-        drawn = [(sheet, sheet.variants(self.quiz)) for _, sheet in sheets]
-        pdf, layouts = self._renderer.scannable(
-            [self._paper(*own, solved=False) for own in drawn],
-            [self._codes(index) for index, _ in sheets],
-            tagged=False,  # joining drops the tags
-        )
-        return pdf, [
-            _Printed(papers.printed_answers(variants), SheetLayout(sheet.student.id, pages))
-            for (sheet, variants), pages in zip(drawn, layouts, strict=True)
-        ]
-
-    def write_print_file(self, pdfs: Iterable[bytes], per_volume: int) -> None:
-        for stem, volume in _volumes("print", pdfs, per_volume):
+        # Joining the papers as they come keeps every core busy.
+        per_volume = SHEETS_PER_VOLUME // (size if self.print_only else 1)
+        for stem, volume in _volumes("print", printed(), per_volume):
             write_whole(self.folder / "instructor" / f"{stem}.pdf", join_pdfs(volume))
+        entries = {s.version or s.stem: own.entry for s, own in zip(sheets, results, strict=True)}
+        if not self.print_only:
+            for stem, listed in _volumes("answer-key", entries.values(), SHEETS_PER_VOLUME):
+                self._write(papers.answer_key(self.quiz, listed), "instructor", stem)
+        return results
 
-    def write_answer_key(self, entries: Iterable[Sequence[Block]]) -> None:
-        for stem, volume in _volumes("answer-key", entries, SHEETS_PER_VOLUME):
-            self._write(papers.answer_key(self.quiz, volume), "instructor", stem)
+    def stack(self, numbered: Sequence[tuple[int, Sheet]]) -> tuple[list[bytes], list[_Printed]]:
+        """Writes a few sheets, given with their indices in the key. It gives their PDFs too."""
+        drawn = [(sheet, sheet.variants(self.quiz)) for _, sheet in numbered]
+        forms = [self._paper(*own, solved=False) for own in drawn]
+        codes = [self._codes(index) for index, _ in numbered]
+        coded, scannable = [], self._renderer.scannable
+        if self.print_only:
+            coded = [scannable(forms, codes, tagged=False)]  # joining drops the tags
+        else:
+            solved = [self._paper(*own, solved=True) for own in drawn]
+            stems = [sheet.stem for sheet, _ in drawn]
+            for stem, form, solution in zip(stems, forms, solved, strict=True):
+                self._write(form, "students", stem, but="pdf")
+                self._write(solution, _SOLUTIONS, stem, but="pdf")
+            if "pdf" in self.formats:
+                coded = [scannable([form], [own]) for form, own in zip(forms, codes, strict=True)]
+                solutions = self._renderer.solutions(solved)
+                for stem, (form_pdf, _), pdf in zip(stems, coded, solutions, strict=True):
+                    write_whole(self.folder / "students" / f"{stem}.pdf", form_pdf)
+                    write_whole(self.folder / _SOLUTIONS / f"{stem}.pdf", pdf)
+        layouts = (pages for own in coded for pages in own.layouts)
+        return [own.pdf for own in coded], [
+            _Printed(
+                papers.printed_answers(variants),
+                SheetLayout(sheet.student.id, next(layouts, ())),
+                () if self.print_only else papers.key_entry(sheet, variants),
+            )
+            for sheet, variants in drawn
+        ]
 
     def glyph_notes(self, key: Key) -> Iterable[str]:
         words = str(self.quiz.raw) + "".join(s.student.id + s.student.name for s in key.sheets)
@@ -221,49 +220,6 @@ class _Printer:
         for format, remedy in remedies.items():
             if format in self.formats and (missing := self._renderer.missing_glyphs(words, format)):
                 yield f"The {format} sheets lack {' '.join(sorted(missing)[:20])}: {remedy}."
-
-
-def _write_everything(printer: _Printer, sheets: Sequence[Sheet], runner: Runner) -> list[_Printed]:
-    results: list[_Printed] = []
-    entries: dict[str, Sequence[Block]] = {}
-    seconds = sum(_SECONDS_PER_QUESTION[name] for name in printer.formats)
-    stacks = _stacks(sheets, _MOST_SOLUTIONS_STACKED)
-    seconds *= len(sheets[0].questions) * len(stacks[0])
-
-    def written() -> Iterator[Path]:
-        done = runner.map("Writing sheets", _Printer.write_sheets, printer, stacks, seconds)
-        for sheet, printed in zip(sheets, chain.from_iterable(done), strict=True):
-            results.append(printed)
-            entries[sheet.version or sheet.stem] = printed.entry
-            yield printer.folder / "students" / f"{sheet.stem}.pdf"
-
-    # Joining the papers as they come keeps every core busy.
-    pdfs = (path.read_bytes() for path in written() if "pdf" in printer.formats)
-    printer.write_print_file(pdfs, SHEETS_PER_VOLUME)
-    printer.write_answer_key(list(entries.values()))
-    return results
-
-
-def _write_print_file(printer: _Printer, sheets: Sequence[Sheet], runner: Runner) -> list[_Printed]:
-    results: list[_Printed] = []
-    stacks = _stacks(sheets)
-    size = len(stacks[0])
-    seconds = _SECONDS_PER_QUESTION["pdf"] / 2 * len(sheets[0].questions) * size
-
-    def printed() -> Iterator[bytes]:
-        for pdf, own in runner.map("Writing stacks", _Printer.stack, printer, stacks, seconds):
-            results.extend(own)
-            yield pdf
-
-    printer.write_print_file(printed(), SHEETS_PER_VOLUME // size)
-    return results
-
-
-def _stacks(sheets: Sequence[Sheet], most: int = _STACK_SIZES[0]) -> list[list[_Numbered]]:
-    room = min(most, _QUESTIONS_PER_STACK // len(sheets[0].questions))
-    size = next((n for n in _STACK_SIZES if n <= room), 1)
-    numbered = list(enumerate(sheets))
-    return [numbered[start : start + size] for start in range(0, len(sheets), size)]
 
 
 def _volumes(stem: str, items: Iterable[_Item], size: int) -> Iterator[tuple[str, Iterator[_Item]]]:

@@ -1,4 +1,4 @@
-// What a student fills in, and the corner codes by which a scanned page is found and straightened.
+// What a student fills in.
 // This file cannot be replaced: scanning rests on it.
 
 #let small = 0.82em
@@ -89,17 +89,3 @@
   image(bytes(picture), format: "svg", width: size), 
   text(small, words),
 ))
-
-// The corner codes of the file's `index`th sheet. Python writes codes.typ, and knows these lengths.
-#let corners(index) = context {
-  import "codes.typ": margin, sheets, size
-  let start = if index > 0 { query(<sheet-start>).at(index, default: none) }
-  let number = here().page() - if start == none { 0 } else { start.location().page() - 1 }
-  let sides = (top + left, top + right, bottom + right, bottom + left)
-  for (side, code) in sides.zip(sheets.at(index).at(number - 1, default: ())) {
-    let (dx, dy) = (if side.x == left { margin } else { -margin }, if side.y == top { margin } else { -margin })
-    // As an artifact, it is passed over by a screen reader.
-    place(side, dx: dx, dy: dy, pdf.artifact(image(bytes(code), format: "svg", width: size)))
-  }
-  place(bottom + right, [#metadata((index, number))<page-end>])
-}

@@ -8,7 +8,7 @@ from exgen.document import Equation, Handout, Heading, Look, Math, Paragraph, Ta
 from exgen.messages import find_language
 from exgen.render.formats import pdf
 from exgen.render.formats.heading import heading_of
-from exgen.render.formats.pdf import join_pdfs
+from exgen.render.formats.pdf_files import join_pdfs
 from exgen.render.formats.text import columns, text_blocks, text_paper
 from exgen.render.renderer import FORMATS, Renderer
 

@@ -1,19 +1,22 @@
 """The stored layout is checked against pictures of the pages."""
 
 import csv
-import re
 import shutil
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 import pytest
 import zxingcpp
+from pypdf import PdfReader
 from pypdfium2 import PdfDocument
 from render.samples import pages
 
 import exgen
 from exgen.records.layouts import load_run, run_names
 from exgen.records.page_codes import PageCode
+from exgen.render.formats.pdf import Typesetter
+from exgen.render.formats.pdf_files import TypstPdf
 
 PER_MM = 5
 RELEASED = Path(__file__).with_name("look-0.1.0")
@@ -96,11 +99,41 @@ def test_the_layout_is_what_the_print_file_shows(built):
 
 
 def test_a_screen_reader_meets_no_picture_without_a_description(built):
-    elements = re.findall(
-        rb"/Type/StructElem/S/(\w+)(.*)", (built / "students/008.pdf").read_bytes()
-    )
-    assert b"Table" in dict(elements)
-    assert all(b"/Alt" in rest for role, rest in elements if role == b"Figure")
+    def elements(node):
+        node = node.get_object()
+        if isinstance(node, dict):
+            yield node
+            node = [node["/K"]] if "/K" in node else []
+        for child in node if isinstance(node, list) else ():
+            yield from elements(child)
+
+    found = list(elements(PdfReader(built / "students/008.pdf").root_object["/StructTreeRoot"]))
+    assert "/Table" in {element.get("/S") for element in found}
+    assert all("/Alt" in element for element in found if element.get("/S") == "/Figure")
+
+
+def test_packing_keeps_every_object_and_halves_the_file():
+    table = '#table(columns: 9, ..range(90).map(n => "stream 1 0 R endobj"))'
+    content, _ = Typesetter({}, False).export(f"= trailer startxref endobj\n{table}#pagebreak()Two")
+    packed = TypstPdf(content).packed()
+    old, new = (PdfReader(BytesIO(file), strict=True) for file in (content, packed))
+    assert (old.trailer["/ID"], old.metadata) == (new.trailer["/ID"], new.metadata)
+    for number in range(1, old.trailer["/Size"]):
+        before, after = (reader.get_object(number) for reader in (old, new))
+        assert serialised(before) == serialised(after)
+    assert len(packed) < len(content) / 2
+
+
+def test_one_typesetter_takes_documents_that_differ_within_a_letter():
+    typesetter = Typesetter({}, False)
+    for letter in "₂ł":  # in UTF-8, of different lengths and with the same last byte
+        source = f'#metadata("{letter}")<letter>'
+        assert typesetter.export(source, "query(<letter>).first().value")[1] == letter
+
+
+def serialised(pdf_object):
+    pdf_object.write_to_stream(file := BytesIO())
+    return file.getvalue()
 
 
 def test_every_answer_of_the_key_has_its_box_or_its_ticks(built):
@@ -170,12 +203,15 @@ def test_a_released_template_builds_and_scans(tmp_path, names):
     assert [box[-1] for box in boxes] == ["A", "B", "C", "D", None]
 
 
-def test_a_template_that_displaces_the_codes_is_pointed_out(tmp_path):
+def test_the_codes_are_drawn_on_whatever_page_a_template_sets(tmp_path):
     (tmp_path / "typst").mkdir()
-    (tmp_path / "typst/paper.typ").write_text("#set page(foreground: [Draft])\nHello")
-    quiz = SMALL | {"templates": str(tmp_path)}
-    built = exgen.build(quiz, tmp_path / "out", variants=1, print_only=True)
-    assert "cannot be scanned" in built.notes[0]
+    page = '#set page("a5", flipped: true, fill: white, foreground: text(red)[Draft])'
+    (tmp_path / "typst/paper.typ").write_text(f"{page}\nHello")
+    exgen.build(SMALL | {"templates": str(tmp_path)}, tmp_path / "out", variants=2, print_only=True)
+    assert scanned(tmp_path / "out", tmp_path / "out/instructor/print.pdf") == []
+    assert [page[:2] for s in latest(tmp_path / "out").sheets for page in s.pages] == [
+        (210, 148)
+    ] * 2
 
 
 def test_the_author_sets_the_room_for_working(tmp_path):

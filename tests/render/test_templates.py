@@ -89,3 +89,11 @@ def test_the_environment_for_other_pages(tmp_path):
     page = template.render(a="<", b=[Paragraph("&")], c=Math("x"))
     assert page.startswith("&lt;<p>&amp;</p><math><mi>x</mi></math>")
     assert ".exgen math" in page
+
+
+def test_a_fault_is_located_in_a_sheet_with_corner_codes_too(tmp_path):
+    (tmp_path / "typst").mkdir()
+    (tmp_path / "typst/paper.typ").write_text("Hello\n#unknown-function()")
+    with pytest.raises(InputError, match="unknown variable") as raised:
+        Renderer(Look(templates=tmp_path)).scannable([knn_paper()], [lambda *_: "X"])
+    assert (raised.value.file.name, raised.value.line) == ("paper.typ", 2)

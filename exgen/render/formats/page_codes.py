@@ -1,62 +1,68 @@
-"""The QR codes in the corners of a sheet's pages, and where Typst put them and the boxes."""
+"""The QR codes in the corners of a sheet's pages, and where Typst put the boxes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 from exgen.document.layout import Area, BoxArea, PageLayout
-from exgen.render.formats.typst import array
-from exgen.render.maths.typst import quoted
+from exgen.render.formats.pdf_files import TypstPdf
+from exgen.render.formats.qr import symbol
 
 Payloads = Callable[[int, int], str]
 """What one sheet's code says, from its page (from 1) and its corner."""
 
 _SIZE, _MARGIN = 10.5, 7.0  # millimetres: clear of the text, and of what printers cannot reach
-PLACES = """("page-end", "spot").map(name => query(label(name)).map(mark => {
+_POINTS = 72 / 25.4  # in a millimetre
+SPOTS = """query(<spot>).map(mark => {
   let at = mark.location().position()
   (at.page, at.x.mm(), at.y.mm(), ..mark.value)
-}))"""
-"""The Typst expression whose value `layouts` takes."""
+})"""
+"""The Typst expression whose value `with_codes` takes."""
 
 
-def codes_file(sheets: Sequence[Payloads], pages: int) -> bytes:
-    """For typst/forms.typ: the pictures for so many pages of each sheet.
-
-    A module is read once. A file of data would be read again for every page.
-    """
-
-    def page(says: Payloads, number: int) -> str:
-        return array(quoted(_svg(says(number, corner))) for corner in range(4))
-
-    pictures = array(array(page(says, n) for n in range(1, pages + 1)) for says in sheets)
-    return f"#let (size, margin, sheets) = ({_SIZE}mm, {_MARGIN}mm, {pictures})".encode()
+class Scannable(NamedTuple):
+    pdf: bytes
+    layouts: list[tuple[PageLayout, ...]]
+    """The pages of each paper in it."""
 
 
-def _svg(payload: str) -> str:
-    from zxingcpp import BarcodeFormat, create_barcode
-
-    made = create_barcode(payload, BarcodeFormat.QRCode, ec_level="Q")
-    drawn = made.to_svg(add_quiet_zones=False)
-    # Its title and white ground would only slow Typst down.
-    path = drawn[drawn.index("<path") : drawn.index("</g>")]
-    return f'<svg xmlns="http://www.w3.org/2000/svg" width="21" height="21">{path}</svg>'
-
-
-def layouts(places: Sequence[Sequence[Any]], sheets: int) -> list[tuple[PageLayout, ...]]:
-    """The pages of each sheet. One whose template leaves the codes out has none."""
-    ends, spots = places
-    boxes, names = defaultdict(list), {}
+def with_codes(
+    content: bytes,
+    spots: Iterable[Sequence[Any]],
+    spans: Sequence[tuple[int, int]],
+    codes: Sequence[Payloads],
+) -> Scannable:
+    """`spans` has each paper's first and last page. A lone paper needs none."""
+    pdf, boxes, names = TypstPdf(content), defaultdict(list), {}
     for page, x, y, name, option, width, height in spots:
         area = Area(round(x, 2), round(y, 2), round(width, 2), round(height, 2))
         if name:
             boxes[page].append(BoxArea(name, area, option))
         else:
             names[page] = area
-    pages: list[list[PageLayout]] = [[] for _ in range(sheets)]
-    for page, x, y, sheet, _ in ends:
-        width, height = round(x, 2), round(y, 2)
-        right, bottom = round(width - _MARGIN - _SIZE, 2), round(height - _MARGIN - _SIZE, 2)
-        corners = (_MARGIN, _MARGIN), (right, _MARGIN), (right, bottom), (_MARGIN, bottom)
-        codes = tuple(Area(left, top, _SIZE, _SIZE) for left, top in corners)
-        pages[sheet].append(PageLayout(width, height, codes, tuple(boxes[page]), names.get(page)))
-    return [tuple(own) for own in pages]
+    sizes = [(round(x / _POINTS, 2), round(y / _POINTS, 2)) for x, y in pdf.page_sizes]
+    pages = [
+        PageLayout(*size, _corners(*size), tuple(boxes[page]), names.get(page))
+        for page, size in enumerate(sizes, 1)
+    ]
+    layouts = []
+    for (first, last), says in zip(spans if codes[1:] else [(1, len(pages))], codes, strict=True):
+        layouts.append(own := tuple(pages[first - 1 : last]))
+        for index, layout in enumerate(own):
+            drawn = (_code(says(index + 1, corner), layout, corner) for corner in range(4))
+            pdf.draw(first - 1 + index, " ".join(drawn).encode())
+    return Scannable(pdf.packed(), layouts)
+
+
+def _corners(width: float, height: float) -> tuple[Area, ...]:
+    inside = Area(_MARGIN, _MARGIN, width - 2 * _MARGIN - _SIZE, height - 2 * _MARGIN - _SIZE)
+    return tuple(Area(round(x, 2), round(y, 2), _SIZE, _SIZE) for x, y in inside.corners)
+
+
+def _code(payload: str, page: PageLayout, corner: int) -> str:
+    """In PDF's operators, where y runs up the page."""
+    code, area = symbol(payload, "Q"), page.codes[corner]
+    module = _SIZE * _POINTS / code.modules
+    origin = f"{area.x * _POINTS:.2f} {(page.height - area.y) * _POINTS:.2f}"
+    bars = "".join([f"{x} {y} {length} 1 re " for x, y, length in code.bars])
+    return f"q {module:.5f} 0 0 {-module:.5f} {origin} cm {bars}f Q"

@@ -1,4 +1,4 @@
-"""PDF and PNG through Typst, offline, and the combined file for printing.
+"""PDF and PNG through Typst, offline.
 
 Typst keeps a pool of threads, so a process forked after it has compiled anything hangs when it
 compiles. It is imported only to compile, which tells `exgen.parallel` to stop forking.
@@ -10,10 +10,10 @@ import json
 import re
 import struct
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import cache, lru_cache
-from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, cast
 
 from exgen.document import Figure
@@ -22,10 +22,9 @@ from exgen.files import MEGABYTE, read_bytes
 from exgen.render.figures.svg import bitmap_svg, figure_svg
 from exgen.render.formats.writer import printable
 from exgen.render.maths.typst import quoted
-from exgen.render.templates import built_in
 
 if TYPE_CHECKING:
-    from typst import Compiler, Fonts
+    from typst import Fonts
 
 _LOGO_TYPES = (".png", ".jpg", ".jpeg", ".svg", ".pdf", ".gif", ".webp")
 _BEYOND_LATIN = re.compile(r"[^\0-ž]")
@@ -42,31 +41,29 @@ def _fonts(of_system: bool) -> Fonts:
     return typst.Fonts(include_system_fonts=of_system)
 
 
-def _compiler(project: Any, system_fonts: bool) -> Compiler:
-    import typst
+class Typesetter:
+    """Sets documents that use these files, and can read no others. It parses them only once."""
 
-    # Without a root, a template could read the working folder.
-    return typst.Compiler(project, root=built_in() / "typst", font_paths=_fonts(system_fonts))
+    def __init__(self, files: Mapping[str, bytes], system_fonts: bool) -> None:
+        import typst
+
+        self._files, self._compiler = files, typst.Compiler(font_paths=_fonts(system_fonts))
+
+    def export(self, source: str, asked: str = "", **options: Any) -> tuple[bytes, Any]:
+        """The file, and the value in that document of the expression `asked`."""
+        # Given in memory, the source is parsed afresh: Typst may panic as it compares a file on
+        # disk with the one before. `eval` reads only from disk, where it finds no change.
+        main: Any = {"main.typ": source.encode()}  # Typst's stub omits this form.
+        with TemporaryDirectory() as root:
+            for name, content in {**main, **self._files}.items():
+                Path(root, name).write_bytes(content)
+            exported = cast(bytes, self._compiler.compile(main, root=root, **options))
+            return exported, json.loads(self._compiler.eval(asked)) if asked else None
 
 
-class Typeset:
-    """A document to ask about, and then to export. Typst lays it out only once."""
-
-    def __init__(self, source: str, files: dict[str, bytes], system_fonts: bool = False) -> None:
-        """The system's fonts are scanned only if asked for, or if Typst's own lack a letter."""
-        system_fonts = system_fonts or any(not _has_glyph(c, False) for c in _rare_letters(source))
-        self._project: Any = {"main.typ": source.encode(), **files}  # Typst's stub omits this form.
-        self._compiler = _compiler(self._project, system_fonts)
-
-    def value(self, expression: str) -> Any:
-        return json.loads(self._compiler.eval(expression))
-
-    def pdf(self, *, tagged: bool = True) -> bytes:
-        """Tags serve screen readers, and are two thirds of the file."""
-        return cast(bytes, self._compiler.compile(self._project, format="pdf", pdf_tags=tagged))
-
-    def png(self, ppi: float) -> bytes:
-        return cast(bytes, self._compiler.compile(self._project, format="png", ppi=ppi))
+def needs_system_fonts(source: str) -> bool:
+    """They are slow to scan, and Typst's own have most letters."""
+    return any(not _has_glyph(letter, False) for letter in _rare_letters(source))
 
 
 def without_positions(source: str) -> str:
@@ -87,9 +84,8 @@ def _has_glyph(letter: str, system_fonts: bool) -> bool:
     import typst
 
     # Typst draws an empty box without a word, unless the file is to be PDF/A.
-    probe = _compiler(f"#{quoted(letter)}".encode(), system_fonts)
     try:
-        probe.compile(format="pdf", pdf_standards="a-2b", timestamp=0)
+        Typesetter({}, system_fonts).export(f"#{quoted(letter)}", pdf_standards="a-2b", timestamp=0)
     except typst.TypstError as error:
         return "could not be displayed" not in error.message
     return True
@@ -103,7 +99,7 @@ def missing_glyphs(text: str) -> set[str]:
 def figure_png(figure: Figure) -> bytes:
     """At twice the resolution of a screen."""
     source = f'{_CROPPED}#image(bytes({quoted(figure_svg(figure))}), format: "svg")'
-    return Typeset(source, {}).png(192)
+    return Typesetter({}, needs_system_fonts(source)).export(source, format="png", ppi=192)[0]
 
 
 def logo_png(path: Path) -> bytes:
@@ -127,32 +123,3 @@ def data_address(png: bytes) -> str:
 
 def png_as_svg(png: bytes) -> bytes:
     return bitmap_svg(data_address(png), *struct.unpack(">II", png[16:24])).encode()
-
-
-def join_pdfs(pdfs: Iterable[bytes]) -> bytes:
-    """Join papers for double-sided printing, each starting on a fresh leaf."""
-    from pypdfium2 import PdfDocument  # late: other formats start sooner without it
-
-    joined, content = PdfDocument.new(), BytesIO()
-    for paper in map(PdfDocument, pdfs):
-        joined.import_pages(paper)
-        if len(paper) % 2:
-            joined.new_page(*paper.get_page_size(0)).close()
-        paper.close()
-    joined.save(content)
-    joined.close()
-    return content.getvalue()
-
-
-def split_pdf(content: bytes, spans: Iterable[tuple[int, int]]) -> list[bytes]:
-    """A file for each first and last page, counted from 1."""
-    from pypdfium2 import PdfDocument
-
-    files = []
-    with PdfDocument(content) as whole:
-        for first, last in spans:
-            with PdfDocument.new() as part:
-                part.import_pages(whole, list(range(first - 1, last)))
-                part.save(file := BytesIO())
-            files.append(file.getvalue())
-    return files

@@ -1,10 +1,11 @@
-"""The QR code of a link, in a shape that every format can draw."""
+"""A QR code, in a shape that every format can draw."""
 
 import re
 from typing import NamedTuple
 
 _MODULE = 0.5  # millimetres: a phone reads it from a laser print
 _SMALLEST = 18.0
+_DARK = re.compile(b"\0+")
 LONGEST_LINK = 2900
 """In characters, of whatever kind."""
 
@@ -31,11 +32,15 @@ class Symbol(NamedTuple):
         return f'<svg xmlns="http://www.w3.org/2000/svg" {view}><path d="{self.path}"/></svg>'
 
 
-def symbol(payload: str) -> Symbol:
+def symbol(payload: str, error_correction: str = "L") -> Symbol:
     from zxingcpp import BarcodeFormat, create_barcode
 
-    made = create_barcode(payload, BarcodeFormat.QRCode, ec_level="L")
+    made = create_barcode(payload, BarcodeFormat.QRCode, ec_level=error_correction)
     pixels = memoryview(made.to_image(add_quiet_zones=False))  # type: ignore[arg-type]
     side, flat = len(pixels), pixels.tobytes()
-    runs = ((y, re.finditer(b"\0+", flat[y * side : (y + 1) * side])) for y in range(side))
-    return Symbol(side, [(run.start(), y, len(run[0])) for y, row in runs for run in row])
+    bars = [
+        (run.start() - y * side, y, len(run[0]))
+        for y in range(side)
+        for run in _DARK.finditer(flat, y * side, (y + 1) * side)
+    ]
+    return Symbol(side, bars)
