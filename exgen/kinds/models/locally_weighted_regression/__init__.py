@@ -396,7 +396,7 @@ for _wrong in WRONG_INVERSES:
 
 _STEPS = (
     *(plain_sums, global_coefficients, global_prediction),
-    *(*SCALING_STEPS, *incidental(MEASURE_STEPS), _distances, _gaps),
+    *(*SCALING_STEPS, *incidental(MEASURE_STEPS), neighbours.space, _distances, _gaps),
     *(_nearest, used_rows, used_rows.otherwise(_all_rows), kernels.kernel, weights),
     *(sums, coefficients, prediction, _weighted_mean),
 )
