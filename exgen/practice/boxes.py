@@ -48,10 +48,6 @@ def _number_text(variant: Variant, part: Part, number: Number) -> str:
     return text_inline(Math(variant.language.maths(tex))).strip()
 
 
-def how_to_answer(variant: Variant, part: Part) -> str:
-    return variant.language.plain(part.answer.hint(variant))
-
-
 def box_labels(grid: Grid) -> dict[str, str]:
     """Each box's row and column in plain text, by its name. Empty for a lone box."""
     return {

@@ -1,17 +1,17 @@
 """The practice loop in a terminal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from exgen.document import Block, Grid, Heading, Inline, Paragraph, PartText
+from exgen.document import Block, Grid, Heading, Paragraph, PartText
 from exgen.files import write_whole
-from exgen.marking import Marks, mark
+from exgen.marking import mark
 from exgen.marking.verdicts import VERDICT_NAMES
-from exgen.messages import Language, text
+from exgen.messages import Message, Words, text
 from exgen.phrases import text_width
-from exgen.practice.boxes import box_labels, how_to_answer, preview
+from exgen.practice.boxes import box_labels, preview
 from exgen.practice.coaching import (
     COMPARE,
     VERDICT_SIGNS,
@@ -54,26 +54,19 @@ class _SolutionWanted(Exception):
     pass
 
 
-def _box_order(grid: Grid, language: Language) -> list[Block]:
+def _box_order(grid: Grid) -> list[Message]:
     """Boxes come up one at a time but may be typed all at once, so their order is shown first."""
-
-    def listed(headings: Sequence[Inline]) -> str:
-        return ", ".join(map(text_inline, headings))
-
     boxes = [box for row in grid.fields for box in row]
     if len(boxes) == 1:
         return []
-    rows, columns = listed(grid.rows), listed(grid.columns)
+    rows, columns = (", ".join(map(text_inline, side)) for side in (grid.rows, grid.columns))
     how = text("Type them one at a time, or all on one line.")
     if not grid.rows:
-        return [
-            Paragraph(language.sentences((text("Boxes, in order: %(names)s.", names=columns), how)))
-        ]
+        return [text("Boxes, in order: %(names)s.", names=columns), how]
     order = text("Boxes, row by row.")
     if None in boxes:
         order = text("Boxes, row by row, below the diagonal only.")
-    sides = text("Rows: %(rows)s. Columns: %(columns)s.", rows=rows, columns=columns)
-    return [Paragraph(language.sentences((order, sides, how)))]
+    return [order, text("Rows: %(rows)s. Columns: %(columns)s.", rows=rows, columns=columns), how]
 
 
 class Lesson:
@@ -81,6 +74,7 @@ class Lesson:
 
     def __init__(self, variant: Variant) -> None:
         self._variant, self._language = variant, variant.language
+        self._plain = variant.language.plain
         self._answers: dict[str, str] = {}
         self._made: list[str] = []
         self.saw_answers = False
@@ -88,47 +82,43 @@ class Lesson:
     def run(self, title: str) -> AttemptResult:
         question = question_text(self._variant)
         click.secho(f"\n{title}\n{'═' * min(len(title), text_width())}", bold=True)
-        self._show((*question.body, Paragraph(self._language.plain(_HELP))))
+        self._show(*question.body, self._said(_HELP))
         try:
             for part, asked in zip(self._variant.setup.parts, question.parts, strict=True):
                 self._work_on(part, asked)
         except _SolutionWanted:
             self.show_solution()
-        marks = self._marks()
+        marks = mark(self._variant, self._answers)
         if not marks.needs_review:
             score = text("Score: %(score)s", score=score_text(marks.parts, self._language))
-            click.secho(f"\n{self._language.plain(score)}", bold=True)
+            click.secho(f"\n{self._plain(score)}", bold=True)
         return outcome_of(self._variant, marks)._replace(made=tuple(self._made))
 
     def show_solution(self) -> None:
         self.saw_answers = True
-        self._show(
-            (Heading(self._language.plain(text("Worked solution"))), *solution(self._variant))
-        )
+        self._show(Heading(self._plain(text("Worked solution"))), *solution(self._variant))
 
-    def _marks(self) -> Marks:
-        return mark(self._variant, self._answers)
-
-    def _show(self, blocks: Iterable[Block]) -> None:
+    def _show(self, *blocks: Block) -> None:
         click.echo(f"\n{text_blocks(blocks, text_width(), self._language)}\n")
 
+    def _said(self, *sentences: Words) -> Paragraph:
+        return Paragraph(self._language.sentences(sentences))
+
     def _work_on(self, part: Part, asked: PartText) -> None:
-        note = how_to_answer(self._variant, part)
+        note = [part.answer.hint(self._variant)]
         if part.answer.takes_several and not asked.options:
             words = ", ".join(part.answer.words(self._variant))
-            note += (
-                f" {self._language.plain(text('Choose from: %(words)s; or none.', words=words))}"
-            )
+            note.append(text("Choose from: %(words)s; or none.", words=words))
         self._show(
-            [Paragraph((f"({asked.letter}) ", asked.prompt, f" {note}"))]
-            + [Paragraph((f"{option_letter(n)}. ", o)) for n, o in enumerate(asked.options)]
-            + _box_order(asked.grid, self._language)
+            Paragraph((f"({asked.letter}) ", asked.prompt, " ", " ".join(map(self._plain, note)))),
+            *(Paragraph((f"{option_letter(n)}. ", o)) for n, o in enumerate(asked.options)),
+            *([self._said(*order)] if (order := _box_order(asked.grid)) else []),
         )
         labels = box_labels(asked.grid)
         waiting = list(labels)
         if part.answer.is_marked_by_hand:
             if self._fill(part, waiting, labels):
-                self._show((Paragraph(self._language.plain(COMPARE)), *solution(self._variant)))
+                self._show(self._said(COMPARE), *solution(self._variant))
             return
         while self._fill(part, waiting, labels) and (waiting := self._report(part, labels)):
             while (action := choose(_AFTER_A_SLIP, self._language)) == "hint":
@@ -139,19 +129,16 @@ class Lesson:
 
     def _help(self, part: Part, wanted: str) -> None:
         if wanted == "hint":
-            self._show(
-                hint(self._variant, part)
-                or [Paragraph(self._language.plain(text("This part has no hint.")))]
-            )
+            self._show(*hint(self._variant, part) or [self._said(text("This part has no hint."))])
         elif wanted == "step":
             self.saw_answers = True
-            self._show(worked_step(self._variant, part))
+            self._show(*worked_step(self._variant, part))
         elif wanted == "solution":
             raise _SolutionWanted
         elif wanted == "quit":
             raise Quit
         elif wanted != "continue":
-            click.echo(self._language.plain(_HELP))
+            click.echo(self._plain(_HELP))
 
     def _fill(self, part: Part, boxes: Sequence[str], labels: dict[str, str]) -> bool:
         """Ask for each box. False if the student chose to see the step instead."""
@@ -160,10 +147,10 @@ class Lesson:
             box = waiting[0]
             earlier = self._answers.get(box, "")
             kept = f" [{earlier}]" * bool(earlier)
-            typed = ask(f"  {labels[box] or self._language.plain(text('Answer'))}{kept}") or earlier
+            typed = ask(f"  {labels[box] or self._plain(text('Answer'))}{kept}") or earlier
             read = preview(self._variant, part, typed)
             if typed == "?" or (typed[:1] == ":" and not read.readable):
-                commands = {self._language.plain(w).lower(): c for c, w in _COMMANDS.items()}
+                commands = {self._plain(w).lower(): c for c, w in _COMMANDS.items()}
                 wanted = commands.get(typed[1:].lower(), typed[1:].lower() or "hint")
                 self._help(part, wanted)
                 if wanted == "step":
@@ -172,11 +159,11 @@ class Lesson:
                 self._answers[waiting.pop(0)] = typed
                 if read.text not in ("", typed):
                     read_as = text("read as %(answer)s", answer=read.text)
-                    click.secho(f"    {self._language.plain(read_as)}", dim=True)
+                    click.secho(f"    {self._plain(read_as)}", dim=True)
             elif labels[box] and self._fill_whole(part, typed):
                 break
             else:
-                advice = self._language.plain(_HELP) if typed.isalpha() else ""  # as for “quit”
+                advice = self._plain(_HELP) if typed.isalpha() else ""  # as for “quit”
                 click.secho(f"    {read.text} {advice}".rstrip(), fg="yellow")
         return True
 
@@ -193,10 +180,10 @@ class Lesson:
 
     def _report(self, part: Part, labels: dict[str, str]) -> list[str]:
         """Print the part's verdicts, and return the boxes to try again."""
-        cells = cells_of(self._marks(), part)
+        cells = cells_of(mark(self._variant, self._answers), part)
         self._made += mistakes_in(self._variant, cells.values())
         widest = max(map(len, labels.values()))
-        names = {verdict: self._language.plain(name) for verdict, name in VERDICT_NAMES.items()}
+        names = {verdict: self._plain(name) for verdict, name in VERDICT_NAMES.items()}
         longest = max(map(len, names.values()))
         click.echo()
         for box, cell in cells.items():
@@ -204,7 +191,7 @@ class Lesson:
             line = f"  {sign} {words:{longest}} {labels[box]:{widest}}  {cell.typed}"
             click.secho(line.rstrip(), fg=_COLOURS.get(cell.verdict))
         score = text("Marks: %(score)s", score=score_text(cells, self._language))
-        self._show(map(Paragraph, (*remarks(cells, labels), self._language.plain(score))))
+        self._show(*map(self._said, (*remarks(cells, labels), score)))
         return [box for box, c in cells.items() if c.verdict not in ("correct", "follow_through")]
 
 
@@ -228,20 +215,18 @@ class Course:
         self._progress = Progress(kept)
 
     def choose_topic(self) -> Sequence[Exercise]:
-        topics = self._library.topics
-        names = [self._language.value(topic_title(topic)) for topic in topics]
-        for number, (name, members) in enumerate(zip(names, topics.values(), strict=True), 1):
-            padded = name.ljust(max(map(len, names)))
-            click.echo(
-                f"{number:3}. {padded}  {self._language.plain(self._progress.summary(members))}"
-            )
-        while True:
-            typed = ask(self._language.plain(text("Topic (its number, or q to quit)"))).casefold()
-            if typed in ("q", "quit", ":quit"):
-                raise Quit
-            for number, (name, members) in enumerate(zip(names, topics.values(), strict=True), 1):
+        language, topics = self._language, self._library.topics
+        menu = [(language.value(topic_title(name)), members) for name, members in topics.items()]
+        width = max(len(name) for name, _ in menu)
+        for number, (name, members) in enumerate(menu, 1):
+            summary = language.plain(self._progress.summary(members))
+            click.echo(f"{number:3}. {name:{width}}  {summary}")
+        prompt = language.plain(text("Topic (its number, or q to quit)"))
+        while (typed := ask(prompt).casefold()) not in ("q", "quit", ":quit"):
+            for number, (name, members) in enumerate(menu, 1):
                 if typed and (typed == str(number) or name.casefold().startswith(typed)):
                     return members
+        raise Quit
 
     def run(self, pool: Sequence[Exercise], seed: int | None) -> None:
         pick = Pick(self._progress.next_of(pool), fresh_seed() if seed is None else seed)

@@ -11,7 +11,7 @@ from exgen.document import PartText, QuestionText
 from exgen.marking import CellMark, Marks, mark
 from exgen.messages import text as say
 from exgen.practice import coaching
-from exgen.practice.boxes import Preview, box_labels, how_to_answer, preview
+from exgen.practice.boxes import Preview, box_labels, preview
 from exgen.practice.mistakes import AttemptResult, mistakes_in, outcome_of
 from exgen.render.formats.html import html_blocks, html_inline
 from exgen.render.formats.writer import option_letter
@@ -73,13 +73,13 @@ class PartForm(NamedTuple):
     """The value and wording of each thing to tick, if the part is answered that way."""
     takes_several: bool
     words: tuple[str, ...]
-    has_hint: bool
     lines: int
     """The height of the box for a written answer, or else 0."""
     score: str = ""
     remarks: tuple[str, ...] = ()
     mistakes: tuple[str, ...] = ()
     """The keys of those that were recognised."""
+    has_hint: bool = False
     hint: str = ""
     working: str = ""
 
@@ -100,20 +100,27 @@ class QuestionForm(NamedTuple):
 class Worksheet:
     """A variant as a form, typeset once for every check of it."""
 
-    def __init__(self, variant: Variant, question: QuestionText | None = None) -> None:
+    def __init__(
+        self, variant: Variant, question: QuestionText | None = None, *, is_coached: bool = True
+    ) -> None:
         with ENGINE:
             self.variant, question = variant, question or question_text(variant)
             self._name = f"Q{question.number}"
             self.boxes = {f"{self._name}.{box}": box for box in variant.boxes}
             """The variant's own name for each."""
-            parts = zip(variant.setup.parts, question.parts, strict=True)
+            parts = (
+                _blank_part(variant, part, text, question.number)._replace(
+                    has_hint=is_coached and bool(coaching.hint(variant, part))
+                )
+                for part, text in zip(variant.setup.parts, question.parts, strict=True)
+            )
             self._blank = QuestionForm(
                 question.number,
                 question.title,
                 question.marks,
                 html_blocks(question.section),
                 html_blocks(question.body),
-                tuple(_blank_part(variant, part, text, question.number) for part, text in parts),
+                tuple(parts),
             )
         self._last = Attempt(), self._blank
 
@@ -185,12 +192,11 @@ def _blank_part(variant: Variant, part: Part, text: PartText, number: int) -> Pa
         text.letter,
         html_inline(text.prompt),
         text.marks,
-        how_to_answer(variant, part),
+        variant.language.plain(part.answer.hint(variant)),
         rows,
         tuple(options),
         several,
         tuple(words),
-        bool(coaching.hint(variant, part)),
         part.answer.box_lines,
     )
 

@@ -232,7 +232,6 @@ def test_an_entry_that_fits_nobody_can_be_set_aside(folder, desk, pat):
 
 def test_nothing_is_served_without_the_link_or_a_name(folder, desk):
     scan(folder, 0, SLIP)
-    assert desk_app(desk, lambda: None).test_client().get("/marks").status_code == 403
     client = behind_link(desk, "secret").test_client()
     assert [client.get(path).status_code for path in ("/", "/marks", "/secre/")] == [404] * 3
     client.environ_base["REMOTE_ADDR"] = "192.0.2.1"

@@ -32,23 +32,19 @@ _LINES_A_PAGE = 100
 _PICTURE_CACHE = {"Cache-Control": "private, max-age=3600"}
 
 
-def desk_app(desk: Desk, who: Callable[[], str | None]) -> Flask:
-    """`who` is called in each request. It gives the person's name, or None to refuse them."""
+def desk_app(desk: Desk, who: Callable[[], str]) -> Flask:
+    """`who` is called in each request. It gives the person's name."""
     app = new_app(lambda: desk.key.quiz.title, ENGLISH)
     app.jinja_env.filters.update(with_code=_with_code, number=lambda n: plain(n, MARK_PLACES))
     app.jinja_env.globals.update(out_of=out_of, no_point=NO_POINT, owner_of=owner_of)
     pages = _Pages(desk)
 
     @app.before_request
-    def admit() -> ResponseReturnValue | None:
-        if request.endpoint in ("static", "style"):
-            return None
-        if (name := who()) is None:
-            return _notice("Not for you", "The desk is for those who teach this class.", 403)
-        g.who, g.seat = name, request.cookies.get(_SEAT) or secrets.token_hex(8)
+    def admit() -> None:
+        if request.endpoint not in ("static", "style"):
+            g.who, g.seat = who(), request.cookies.get(_SEAT) or secrets.token_hex(8)
         if any(len(text) > LONGEST_ANSWER for _, text in request.form.items(multi=True)):
             abort(413)
-        return None
 
     @app.after_request
     def keep_seat(response: Response) -> Response:
@@ -64,18 +60,19 @@ def desk_app(desk: Desk, who: Callable[[], str | None]) -> Flask:
         code = 409 if isinstance(error, Overtaken) else 422
         if _wants_json():
             return jsonify(fault=str(error), cards=[]), code
-        return _notice("That did not work", str(error), code)
+        return render_template("web/desk/notice.html", message=str(error)), code
 
-    app.add_url_rule("/", view_func=pages.home)
-    app.add_url_rule("/queue/<name>", view_func=pages.queue)
-    app.add_url_rule("/sample", view_func=pages.sample)
-    app.add_url_rule("/marks", view_func=pages.marks)
-    app.add_url_rule("/script/<seal>", view_func=pages.script)
-    app.add_url_rule("/history", view_func=pages.history)
-    app.add_url_rule("/picture/<picture>", view_func=pages.picture)
-    app.add_url_rule("/decide", view_func=pages.decide, methods=["POST"])
-    app.add_url_rule("/undo", view_func=pages.undo, methods=["POST"])
-    app.add_url_rule("/rubric/<int:problem>", view_func=pages.rubric, methods=["POST"])
+    fresh, as_it_is = desk.in_use(), desk.in_use(is_fresh=False)
+    app.get("/")(fresh(pages.home))
+    app.get("/queue/<name>")(fresh(pages.queue))
+    app.get("/sample")(fresh(pages.sample))
+    app.get("/marks")(fresh(pages.marks))
+    app.get("/script/<seal>")(fresh(pages.script))
+    app.get("/picture/<picture>")(pages.picture)
+    app.get("/history")(as_it_is(pages.history))
+    app.post("/decide")(as_it_is(pages.decide))
+    app.post("/undo")(as_it_is(pages.undo))
+    app.post("/rubric/<int:problem>")(as_it_is(pages.rubric))
     return app
 
 
@@ -89,10 +86,6 @@ def _with_code(sentence: str) -> Markup:
 
 def _wants_json() -> bool:
     return request.accept_mimetypes.best == "application/json"
-
-
-def _notice(heading: str, message: str, code: int) -> ResponseReturnValue:
-    return render_template("web/desk/notice.html", heading=heading, message=message), code
 
 
 def _back() -> ResponseReturnValue:
@@ -130,33 +123,31 @@ class _Pages:
         )
 
     def home(self) -> ResponseReturnValue:
-        with self._desk.in_use():
-            first = next((name for name, count in self._waiting().items() if count), None)
+        first = next((name for name, count in self._waiting().items() if count), None)
         return redirect(url_for("queue", name=first) if first else url_for("marks"))
 
     def queue(self, name: str) -> ResponseReturnValue:
         """`skip` passes over those that were left for later. `all` has the settled ones too."""
         skip, is_all = _count("skip"), "all" in request.args
-        with self._desk.in_use():
-            if (every := queues(self._desk).get(name)) is None:
-                return redirect(url_for("home"))
-            waiting = still_open(every)
-            if is_all:
-                batch = every[skip : skip + batch_size(name)]
-            else:
-                batch = self._claims.hand_out(g.seat, name, waiting, skip)
-            return self._page(
-                "queue" if name in _TITLES else "written",
-                batch,
-                name=name,
-                heading=self._title(name),
-                skip=skip,
-                is_all=is_all,
-                waiting=len(waiting),
-                total=len(every),
-                is_shared=not is_all and self._claims.is_shared(g.seat),
-                **({} if name in _TITLES else self._written(_problem_of(name))),
-            )
+        if (every := queues(self._desk).get(name)) is None:
+            return redirect(url_for("home"))
+        waiting = still_open(every)
+        if is_all:
+            batch = every[skip : skip + batch_size(name)]
+        else:
+            batch = self._claims.hand_out(g.seat, name, waiting, skip)
+        return self._page(
+            "queue" if name in _TITLES else "written",
+            batch,
+            name=name,
+            heading=self._title(name),
+            skip=skip,
+            is_all=is_all,
+            waiting=len(waiting),
+            total=len(every),
+            is_shared=not is_all and self._claims.is_shared(g.seat),
+            **({} if name in _TITLES else self._written(_problem_of(name))),
+        )
 
     def _written(self, problem: int) -> dict[str, Any]:
         question = WrittenQuestion.of(self._desk, problem)
@@ -170,25 +161,22 @@ class _Pages:
         }
 
     def sample(self) -> str:
-        with self._desk.in_use():
-            return self._page("sample", sample(self._desk))
+        return self._page("sample", sample(self._desk))
 
     def marks(self) -> str:
-        with self._desk.in_use():
-            self._desk.write_marks()
-            return self._page("marks", seal_of=seal_of)
+        self._desk.write_marks()
+        return self._page("marks", seal_of=seal_of)
 
     def script(self, seal: str) -> str:
-        with self._desk.in_use():
-            script = self._desk.scripts.get(seal) or abort(404)
-            boxes = self._desk.boxes(script)
-            others = (q for q in self._desk.queries.values() if q.id == script.student.id)
-            return self._page(
-                "script",
-                ({query.ref: query for query in others if query.ref not in boxes} | boxes).values(),
-                student=script.student,
-                score=self._total(script),
-            )
+        script = self._desk.scripts.get(seal) or abort(404)
+        boxes = self._desk.boxes(script)
+        others = (q for q in self._desk.queries.values() if q.id == script.student.id)
+        return self._page(
+            "script",
+            ({query.ref: query for query in others if query.ref not in boxes} | boxes).values(),
+            student=script.student,
+            score=self._total(script),
+        )
 
     def _total(self, script: Script) -> str:
         marks = self._desk.marked(script).questions
@@ -196,11 +184,10 @@ class _Pages:
 
     def history(self) -> str:
         skip = _count("skip")
-        with self._desk.in_use(is_fresh=False):
-            lines = self._desk.decisions.lines[::-1]
-            made = [line for line in lines if not line.undoes and line.who != FROM_THE_QUIZ]
-            older = skip + _LINES_A_PAGE
-            return self._page("history", lines=made[skip:older], older=older * (older < len(made)))
+        lines = self._desk.decisions.lines[::-1]
+        made = [line for line in lines if not line.undoes and line.who != FROM_THE_QUIZ]
+        older = skip + _LINES_A_PAGE
+        return self._page("history", lines=made[skip:older], older=older * (older < len(made)))
 
     def picture(self, picture: str) -> ResponseReturnValue:
         try:
@@ -211,25 +198,23 @@ class _Pages:
 
     def decide(self) -> ResponseReturnValue:
         desk, ref = self._desk, request.form["ref"]
-        with desk.in_use(is_fresh=False):
-            decision = decision_from(desk, desk.find(ref), request.form)
-            try:
-                desk.decide(decision, g.who, request.form["seen"])
-            except Overtaken as error:
-                if not _wants_json():
-                    raise
-                return self._reply(ref, fault=f"{error} Save again to replace it."), 409
-            return self._reply(ref) if _wants_json() else _back()
+        decision = decision_from(desk, desk.find(ref), request.form)
+        try:
+            desk.decide(decision, g.who, request.form["seen"])
+        except Overtaken as error:
+            if not _wants_json():
+                raise
+            return self._reply(ref, fault=f"{error} Save again to replace it."), 409
+        return self._reply(ref) if _wants_json() else _back()
 
     def undo(self) -> ResponseReturnValue:
         desk, number = self._desk, request.form.get("undo", 0, type=int)
-        with desk.in_use(is_fresh=False):
-            if not 0 < number <= len(lines := desk.decisions.lines):
-                abort(400)
-            if lines[number - 1].who == FROM_THE_QUIZ and lines[number - 1].rubric:
-                abort(400)
-            desk.undo(number, g.who)
-            return self._reply(lines[number - 1].ref) if _wants_json() else _back()
+        if not 0 < number <= len(lines := desk.decisions.lines):
+            abort(400)
+        if lines[number - 1].who == FROM_THE_QUIZ and lines[number - 1].rubric:
+            abort(400)
+        desk.undo(number, g.who)
+        return self._reply(lines[number - 1].ref) if _wants_json() else _back()
 
     def _reply(self, ref: str, **more: str) -> Response:
         """With the student's other boxes, which may now follow through, or no longer."""
@@ -244,12 +229,11 @@ class _Pages:
 
     def rubric(self, problem: int) -> ResponseReturnValue:
         rows = zip(*map(request.form.getlist, ("id", "text", "marks")), strict=False)
-        with self._desk.in_use(is_fresh=False):
-            try:
-                question = WrittenQuestion.of(self._desk, problem)
-            except LookupError:
-                abort(404)
-            question.edit(rows, g.who, request.form["seen"])
+        try:
+            question = WrittenQuestion.of(self._desk, problem)
+        except LookupError:
+            abort(404)
+        question.edit(rows, g.who, request.form["seen"])
         return _back()
 
 

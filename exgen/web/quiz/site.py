@@ -3,6 +3,7 @@
 import logging
 import re
 from base64 import b64encode
+from functools import partial
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -124,9 +125,10 @@ class _Site:
                 del self._papers[next(iter(self._papers))]
             variants = sheet.variants(quiz)
             printed = paper(quiz, sheet, variants, solved=False)
+            worksheet = partial(Worksheet, is_coached=self._build.is_practice)
             made = self._papers[tag] = _Paper(
                 quiz,
-                list(map(Worksheet, variants, printed.questions)),
+                list(map(worksheet, variants, printed.questions)),
                 printed.marks,
                 html_blocks(printed.instructions),
                 html_blocks(printed.formula_sheet),
