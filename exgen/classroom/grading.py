@@ -14,6 +14,7 @@ from exgen.classroom.pen_marking import with_pen_marks
 from exgen.classroom.publishing.feedback import FeedbackPages
 from exgen.classroom.publishing.last_run import Basis, Run, last_run
 from exgen.classroom.publishing.mistakes import slips_in
+from exgen.classroom.publishing.page_seals import PageSeals
 from exgen.classroom.publishing.results_folder import (
     MARKS,
     attempt_page,
@@ -21,6 +22,8 @@ from exgen.classroom.publishing.results_folder import (
     drafting,
     keep_edited_marks,
     publish,
+    sealed_pages,
+    wants_pages,
 )
 from exgen.classroom.reasons import because
 from exgen.classroom.register import Entrant, Register
@@ -67,18 +70,24 @@ def grade_class(
     out: Path,
     *,
     attempts: str | None = None,
-    feedback: bool = True,
+    feedback: bool | None = True,
     runner: Runner = _ONE_CORE,
     review: Review | None = None,
     basis: Basis | None = None,
 ) -> Graded:
-    """Mark by the rules of `key.quiz`, and replace the results in `out`."""
+    """Mark by the rules of `key.quiz`, and replace the results in `out`. If `feedback` is None,
+    there are pages if the last run had them, and only those that would change are made again."""
     review, run = review or Review(out, decisions.Decisions(out / decisions.FILE)), last_run(out)
     register = Register(key, responses, review, attempts)
     rubrics = review.decisions.edited_rubrics()
     quiz, look_notes = _with_look_at_hand(key.quiz)
+    has_pages = wants_pages(out) if feedback is None else feedback
+    reusable = {}
+    if feedback is None and run and basis and not (quiz.look.templates or quiz.look.logo):
+        reusable = sealed_pages(out, run)
+    seals = PageSeals(ascii((basis and basis.rules, rubrics)), reusable)
     with drafting(out) as draft:
-        marker = _Marker(quiz, draft, FeedbackPages(quiz, rubrics) if feedback else None)
+        marker = _Marker(quiz, draft, FeedbackPages(quiz, rubrics) if has_pages else None, seals)
         results = _mark(key, marker, register.entrants, review, runner)
         _require_old_marks(run, results, out)
         results = tuple(
@@ -97,7 +106,7 @@ def grade_class(
             (*responses.notes, *register.notes, *_unanswered(results), *look_notes),
         )
         graded = replace(graded, notes=(*graded.notes, *keep_edited_marks(out, run)))
-        publish(graded, review, draft, basis, feedback=feedback)
+        publish(graded, review, draft, basis, seals if has_pages else None)
     return graded
 
 
@@ -231,16 +240,19 @@ class _Marker:
     """Marks scripts and, given `pages`, writes each one's page into the `draft` while its working
     is at hand. Equal cells share one object, in memory and between processes."""
 
-    def __init__(self, quiz: Quiz, draft: Path, pages: FeedbackPages | None) -> None:
-        self.quiz, self.draft, self.pages = quiz, draft, pages
+    def __init__(
+        self, quiz: Quiz, draft: Path, pages: FeedbackPages | None, seals: PageSeals
+    ) -> None:
+        self.quiz, self.draft, self.pages, self._seals = quiz, draft, pages, seals
         self._cells: dict[tuple[Any, ...], CellMark] = {}
         self._parts: dict[PartMark, PartMark] = {}
 
     def mark(self, script: Script) -> _Outcome:
         marked = mark_script(self.quiz, script)
         if self.pages:
-            page = self.pages.html(marked)
-            attempt_page(self.draft, script).write_bytes(page.encode(errors="replace"))
+            page = self._seals.earlier_page(script, marked.questions)
+            page = page or self.pages.html(marked).encode(errors="replace")
+            attempt_page(self.draft, script).write_bytes(page)
         questions, parts = [], []
         problems = [record["problem"] for record in script.questions]
         worked = list(zip(problems, marked.variants, marked.questions, strict=True))

@@ -44,7 +44,7 @@ def grade_record(
     quiz: Spec | Problem | Quiz | None = None,
     quiz_file: str = "",
     attempts: str | None = None,
-    feedback: bool,
+    feedback: bool | None = None,
     runner: Runner,
 ) -> Graded:
     if any(map(is_build, given)) and not is_build(folder):

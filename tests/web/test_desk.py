@@ -13,6 +13,7 @@ from web.serving import server
 import exgen
 from exgen.classroom.findings import seal_of
 from exgen.classroom.gate import current_marks
+from exgen.classroom.publishing.feedback import FeedbackPages
 from exgen.records.decisions import Decisions
 from exgen.records.scans import BoxReading
 from exgen.web.desk.marking import Desk
@@ -308,3 +309,22 @@ def test_a_written_answer_is_typed_and_saved_on_the_site(tmp_path, browser):
         expect(page.locator(".stored")).to_contain_text("a written answer")
     [query] = exgen.grade(tmp_path).queries
     assert (query.state, query.answer) == ("open", "a <b>\nc")
+
+
+def test_only_the_feedback_that_a_decision_changes_is_made_again(folder, desk, pat, monkeypatch):
+    def pages():
+        return {path.name: path.read_bytes() for path in (folder / "results/feedback").iterdir()}
+
+    for sheet in range(2):
+        scan(folder, sheet, SLIP)
+    exgen.grade(folder)
+    made, html = [], FeedbackPages.html
+    monkeypatch.setattr(
+        FeedbackPages, "html", lambda own, it: made.append(it.script.student.id) or html(own, it)
+    )
+    pat.save(pat.cards("boxes")["s2 · Q1.distances.2"], feedback="Look again.")
+    desk.close()
+    assert made == ["s2"]
+    kept = pages()
+    exgen.grade(folder)
+    assert (made, pages()) == (["s2", "s1", "s2"], kept)

@@ -24,6 +24,10 @@ class Basis(BaseModel):
     parts: dict[str, str]
     """By what a message calls each."""
 
+    @property
+    def rules(self) -> tuple[str, str]:
+        return self.parts["the key"], self.parts["the marking rules"]
+
 
 class Run(BaseModel):
     format: Literal[2] = 2
@@ -32,6 +36,8 @@ class Run(BaseModel):
     """None for a run of exgen 0.1.0, or one that was cut short."""
     written: dict[str, str] = {}
     """The digests of what it wrote, by name."""
+    pages: dict[str, str] = {}
+    """The seal of each feedback page, by name."""
 
     @property
     def marks(self) -> dict[str, tuple[Rational, Rational]]:

@@ -11,6 +11,7 @@ from exgen.classroom.publishing import details
 from exgen.classroom.publishing.last_run import FILE as LAST_RUN
 from exgen.classroom.publishing.last_run import Basis, Run, last_run
 from exgen.classroom.publishing.mistakes import common_mistakes
+from exgen.classroom.publishing.page_seals import PageSeals
 from exgen.classroom.publishing.report import report_html
 from exgen.classroom.results import MARK_PLACES, OTHER_ID, Change, Graded, Result, Script
 from exgen.classroom.review import Review
@@ -51,6 +52,10 @@ def wants_pages(out: Path) -> bool:
     """Unless the last run marked somebody, and left the students' pages out."""
     run = last_run(out)
     return not (run and run.scores) or any((out / _PAGES).glob("*.html"))
+
+
+def sealed_pages(out: Path, run: Run) -> dict[str, Path]:
+    return {run.pages[p.name]: p for p in (out / _PAGES).glob("*.html") if p.name in run.pages}
 
 
 def keep_edited_marks(out: Path, run: Run | None) -> list[str]:
@@ -97,8 +102,9 @@ def attempt_page(draft: Path, script: Script) -> Path:
 
 
 def publish(
-    graded: Graded, review: Review, draft: Path, basis: Basis | None, *, feedback: bool
+    graded: Graded, review: Review, draft: Path, basis: Basis | None, seals: PageSeals | None
 ) -> None:
+    """Without `seals`, there are no feedback pages."""
     out = graded.out
     scores = {r.student.id: (str(s[0]), str(s[1])) for r in graded.results if (s := _score(r))}
     mistakes = common_mistakes([result.slips for result in graded.results])
@@ -114,27 +120,29 @@ def publish(
         if (out / name).exists():
             # On Windows, a file that is open in a spreadsheet cannot be replaced.
             (out / name).open("ab").close()
-    if feedback:
-        _gather_pages(graded.results, draft)
+    pages = _gather_pages(graded.results, draft, seals) if seals else {}
     review.check_unchanged()
     written = {name: digest_of(draft / name) for name in (MARKS, review.path.name, details.FILE)}
-    run = Run(scores=scores, basis=basis, written=written)
+    run = Run(scores=scores, basis=basis, written=written, pages=pages)
     # Until every file is in place, the gate must not take the folder for a finished run.
-    write_whole(out / LAST_RUN, json.dumps(run.model_dump(exclude={"basis"})))
+    write_whole(out / LAST_RUN, json.dumps(run.model_dump(exclude={"basis", "pages"})))
     for name in files:
         (draft / name).replace(out / name)
     _swap_pages(out / _PAGES, draft)
     write_whole(out / LAST_RUN, json.dumps(run.model_dump()))
 
 
-def _gather_pages(results: Sequence[Result], draft: Path) -> None:
+def _gather_pages(results: Sequence[Result], draft: Path, seals: PageSeals) -> dict[str, str]:
     (draft / _PAGES).mkdir()
+    pages = {}
     taken: set[str] = set()
     for result in results:
         # Named as `build` names the sheets, so the absent take their turn too.
         stem = file_stem(result.student.id, taken)
         if result.script:
             attempt_page(draft, result.script).rename(draft / _PAGES / f"{stem}.html")
+            pages[f"{stem}.html"] = seals.of(result.script, result.questions)
+    return pages
 
 
 def _swap_pages(pages: Path, draft: Path) -> None:

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from exgen.classroom.findings import Marked, finding_at, seal_of
 from exgen.classroom.job import grade_record
-from exgen.classroom.publishing.results_folder import wants_pages
 from exgen.classroom.results import Graded, Query, Ruling, Script
 from exgen.classroom.review import FILE as REVIEW
 from exgen.classroom.review import Review, owner_of
@@ -79,7 +78,7 @@ class Desk:
             if self._graded is None:
                 self.publish()
             elif self._is_outdated if is_fresh else stamps[entries] != self._stamps[entries]:
-                self._try_to_publish()
+                self.write_marks()
             yield
 
     def _record_stamps(self) -> dict[Path, int]:
@@ -97,10 +96,8 @@ class Desk:
         with ENGINE:
             self.decisions.refresh()
             count, stamps = len(self.decisions.lines), self._record_stamps()
-            graded = self._context.run(
-                grade_record, self.folder, (), self.results, read_source, runner=runner,
-                feedback=wants_pages(self.results),
-            )  # fmt: skip
+            job = self.folder, (), self.results, read_source
+            graded = self._context.run(grade_record, *job, runner=runner)
             entries = self.results / REVIEW
             stamps[entries] = entries.stat().st_mtime_ns
             review = Review(self.results, self.decisions)
@@ -111,12 +108,6 @@ class Desk:
             self._published = self._applied = count
             self._is_outdated, self.trouble = False, ""
             return graded
-
-    def _try_to_publish(self, runner: Runner = _ONE_CORE) -> None:
-        try:
-            self.publish(runner)
-        except (InputError, OSError) as error:
-            self.trouble = str(error)
 
     def _publish_when_quiet(self) -> None:
         if self._timer:
@@ -142,7 +133,10 @@ class Desk:
         """If there is anything new. A failure is kept in `trouble`."""
         with ENGINE:
             if self._graded and not self.is_published:
-                self._try_to_publish(runner)
+                try:
+                    self.publish(runner)
+                except (InputError, OSError) as error:
+                    self.trouble = str(error)
 
     def close(self) -> None:
         with ENGINE:
