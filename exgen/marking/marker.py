@@ -14,11 +14,11 @@ from exgen.marking.no_work import withhold
 from exgen.marking.verdicts import FEEDBACK, UNPAID, WRONG_FORM, CellMark, Marks, Verdict
 from exgen.marking.working import Working
 from exgen.messages import Words
-from exgen.messages.message import as_message
 from exgen.reading import Reading
 from exgen.spec import Part
 from exgen.variants import Variant
 from exgen.variants.entries import Entry, read_answer, spread
+from exgen.variants.notation import feedback_on
 
 RULES = (rounded_as_asked, follow_through, one_mistake, remainder, two_mistakes)
 
@@ -104,7 +104,8 @@ def _final(variant: Variant, part: Part, box: TypedBox, mark: CellMark) -> CellM
     if box.verdict == "mistake" and box.is_paid:
         credit = rule.mistake_credit ** max(1, len(box.mistakes))
     usual = FEEDBACK[box.verdict]
-    said: list[Words] = [as_message(m.feedback) for m in box.mistakes] or [usual, *box.remarks]
+    named = [feedback_on(mistake, variant.problem) for mistake in box.mistakes]
+    said: list[Words] = named or [usual, *box.remarks]
     if not box.is_paid and rule.mistake_credit:
         said.append(UNPAID)
     elif box.verdict == "wrong" and part.are_numbers(box.value, box.right):

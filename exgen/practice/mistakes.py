@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from exgen.marking import CellMark, Marks
 from exgen.messages import ENGLISH
-from exgen.messages.message import as_message
 from exgen.method import Mistake
 from exgen.spec import Setup
 from exgen.variants import Variant
 from exgen.variants.fairness import differ
+from exgen.variants.notation import feedback_on
 
 
 class AttemptResult(NamedTuple):
@@ -40,11 +40,11 @@ def keyed_mistakes(setup: Setup) -> dict[str, list[Mistake]]:
 
 def mistakes_in(variant: Variant, cells: Iterable[CellMark]) -> list[str]:
     """The keys of those that are named in these boxes."""
-    named = [cell for cell in cells if cell.mistake]
+    said = [remark for cell in cells if cell.mistake for remark in cell.remarks]
     return [
         key
-        for key, (mistake, *_) in (keyed_mistakes(variant.setup).items() if named else ())
-        if any(as_message(mistake.feedback) in cell.remarks for cell in named)
+        for key, (mistake, *_) in (keyed_mistakes(variant.setup).items() if said else ())
+        if feedback_on(mistake, variant.problem) in said
     ]
 
 

@@ -24,11 +24,16 @@ from exgen.document import (
     text,
 )
 from exgen.document.tex import converter
-from exgen.messages import Language
+from exgen.messages import Language, Words
+from exgen.messages.message import as_message
+from exgen.method import Mistake
+from exgen.spec import Problem
 
 _Content = TypeVar("_Content")
 _ROW = re.compile(r"P_(?:\{(\d+)\}|(\d))")
 _IN_A_FIGURE = re.compile(r"(?<!\w)(?:P(\d+)|Q)(?!\w)")
+# A vowel or y by itself may be a word.
+_LETTER = re.compile(r"(?i)(?<![\w'’-])(?![aeiouy])[a-zα-ω](?![a-zà-ÿ\d'’])")
 _WORDS_OR_COMMAND = r"\\(?:text[a-z]*|mathrm|operatorname|begin|end) ?\{[^{}]*\}|\\[A-Za-z]+|\\."
 _OPENS_OR_CLOSES = re.compile(r"(\{|\\left\b|\\begin\b)|\}|\\right\b|\\end\b|\\[^A-Za-z]")
 _GAP = re.compile(r"^(?:\s|\\[ ,;])+|(?:\\[ ,;]|\s)+$")
@@ -131,6 +136,17 @@ class Notation(NamedTuple):
         rows = tuple((number, *row) for number, row in zip(own, table.rows, strict=True))
         align = table.align and f"c{table.align}"
         return replace(table, header=(*header, *table.header[1:]), rows=rows, align=align)
+
+
+def feedback_on(mistake: Mistake, problem: Problem) -> Words:
+    """Feedback is plain text, in which an author's symbols replace the letters that stand alone."""
+    message = as_message(mistake.feedback)
+    if not (symbols := problem.spec.symbols):
+        return message
+    letters = {_as_text(ours): _as_text(own) for ours, own in symbols.items()}
+    usual = problem.language.plain(message)
+    changed = _LETTER.sub(lambda found: letters.get(found[0], found[0]), usual)
+    return message if changed == usual else changed
 
 
 def _grouped(tex: str) -> str:

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 from exgen.exact import Fraction, Rational, Special, fixed, plain
 from exgen.messages import ENGLISH, Language, Words
-from exgen.messages.message import as_message
 from exgen.method import AnswerType, Data, Mistake, Settings, Work, cells_at, map_cells
 from exgen.method.branching import Branch
 from exgen.method.step import Way
 from exgen.spec import Cell, Part, Problem, Quiz, Setup
 from exgen.spec.carried import row_names
+from exgen.variants.notation import feedback_on
 
 
 class Choice(NamedTuple):
@@ -165,7 +165,7 @@ class Variant:
     def choice_remarks(self, part: Part, choice: Choice) -> tuple[Words, ...]:
         """The feedback of the mistake which gives the option, if one does."""
         made = next((m for m in self.setup.reaching[part] if m.code == choice.mistake), None)
-        return (as_message(made.feedback),) if made else ()
+        return (feedback_on(made, self.problem),) if made else ()
 
     def to_record(self) -> dict[str, Any]:
         """Plain JSON from which `from_record` restores it without drawing."""

@@ -5,6 +5,7 @@ import pytest
 from exgen.document import Figure, Math
 from exgen.errors import InputError
 from exgen.marking import mark
+from exgen.practice.mistakes import mistakes_in
 from exgen.render.formats.html import html_blocks
 from exgen.spec import load_problem
 from exgen.variants import draw_variant, question_text
@@ -62,6 +63,13 @@ def test_symbols_replace_whole_symbols_only():
     notation = Notation({"Q": "x_0", "d": r"\delta", r"\mu": "m"})
     ours = Math(r"d(P_{1}, Q) \cdot \mu_c \text{d Q} \dots")
     assert notation.apply(ours).tex == r"{\delta}(P_{1}, {x_0}) \cdot {m}_c \text{d Q} \dots"
+
+
+def test_symbols_reach_the_feedback_on_a_mistake():
+    own = variant(symbols={"k": "K", "a": "u"})
+    marks = mark(own, {"distances": "2.83, 1.41, 2.24, 4.24", "neighbours": "2, 3"})
+    assert marks.parts["neighbours"].feedback == "You took one neighbour too few. Check K."
+    assert len(mistakes_in(own, marks.parts.values())) == 1
 
 
 def test_rules_that_cannot_matter_can_be_left_out():

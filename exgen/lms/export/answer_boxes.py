@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 from exgen.exact import NONE, UNDEFINED, Fraction, Rational, Real, Special, Surd
 from exgen.lms.export import spellings
 from exgen.lms.export.ranges import Span, accepted_bands, key_spans, margin_span
-from exgen.messages import Language
 from exgen.method import Mistake
 from exgen.method.answer_types import is_small, list_spellings
-from exgen.spec import Part, Setup
+from exgen.spec import Part, Problem, Setup
 from exgen.spec.rules import Band
 from exgen.variants import Variant, answer_text
+from exgen.variants.notation import feedback_on
 
 _MOST_COMBINED = 5
 
@@ -112,14 +112,14 @@ def _is_easy_number(span: Span, is_alone: bool) -> bool:
     return whole in (0, 1) or (not is_alone and is_small(whole))
 
 
-def _named(slip: _Slip, rivals: Iterable[_Slip], language: Language) -> str:
+def _named(slip: _Slip, rivals: Iterable[_Slip], problem: Problem) -> str:
     """An answer that two mistakes give earns the credit, but names neither."""
     is_shared = any(rival.mistake.code != slip.mistake.code for rival in rivals)
-    return "" if is_shared else language.plain(slip.mistake.feedback)
+    return "" if is_shared else problem.language.value(feedback_on(slip.mistake, problem))
 
 
 def _number_gaps(variant: Variant, part: Part) -> Iterator[Gap]:
-    place = variant.setup, part, len(variant.boxes) == 1, variant.language
+    place = variant.setup, part, len(variant.boxes) == 1, variant.problem
     bands = accepted_bands(variant, part) if part.rests_on_rounding else None
     for index, values in enumerate(_by_cell(variant, part)):
         further = bands[index][1:] if bands else ()
@@ -131,7 +131,7 @@ def _number_gaps(variant: Variant, part: Part) -> Iterator[Gap]:
 
 
 @lru_cache(maxsize=4096)  # small grids give the same few cells again and again
-def _usual_number_gap(place: tuple[Setup, Part, bool, Language], *values: Any) -> Gap:
+def _usual_number_gap(place: tuple[Setup, Part, bool, Problem], *values: Any) -> Gap:
     """A surd cannot be hashed, so it comes as a pair."""
     return _number_gap(*place, [Surd(*v) if type(v) is tuple else v for v in values], ())
 
@@ -140,7 +140,7 @@ def _number_gap(
     setup: Setup,
     part: Part,
     is_alone: bool,
-    language: Language,
+    problem: Problem,
     values: Sequence[Any],
     by_hand: Sequence[Band],
 ) -> Gap:
@@ -161,7 +161,7 @@ def _number_gap(
     answers = [KnownAnswer(span) for span in spans]
     for slip, span in mistaken:
         credit = 0 if _is_easy_number(span, is_alone) else slip.credit(part)
-        feedback = _named(slip, (rival for rival, other in mistaken if span.meets(other)), language)
+        feedback = _named(slip, (rival for rival, other in mistaken if span.meets(other)), problem)
         answers += [KnownAnswer(span, False, credit, feedback)] * bool(credit or feedback)
     return Gap(part, right, [KnownAnswer(key)], list(dict.fromkeys(answers)))
 
@@ -200,7 +200,7 @@ def _typed_gaps(variant: Variant, part: Part) -> Iterator[Gap]:
             if not any(part.answer.same(slip.value, right) for right in rights):
                 credit = 0 if is_easy(slip.value, made) else slip.credit(part)
                 rivals = (rival for rival in made if part.answer.same(rival.value, slip.value))
-                feedback = _named(slip, rivals, variant.language)
+                feedback = _named(slip, rivals, variant.problem)
                 for text in spelt(slip.value) if credit or feedback else ():
                     answers.setdefault(text, KnownAnswer(text, False, credit, feedback))
         yield Gap(part, rights[0], list(answers.values()))
