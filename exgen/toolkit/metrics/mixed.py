@@ -7,13 +7,12 @@ from typing import Any, TypeAlias
 
 from exgen.document import Block, Inline, Items, Paragraph, Strong, say, series, text
 from exgen.exact import NONE, Number, Special, absolute, divide, total
-from exgen.method import Given, Show, Unusable, Vector, frac, given, step, to_rational
-from exgen.toolkit.attributes import Attribute, Value, attributes_of, is_number
+from exgen.method import Given, Show, Unusable, Vector, frac, given, step
+from exgen.toolkit.attributes import Attribute, Value, attributes_of
 from exgen.toolkit.checks import require_varied
 from exgen.toolkit.tables import query_of, symbols
 
-Coded: TypeAlias = tuple[tuple[Any, ...], ...]
-_Code: TypeAlias = Callable[[Sequence[str], str], Number]
+Coding: TypeAlias = Callable[[Sequence[str], str], Number]
 NOT_AVERAGED = text("That is the sum. Divide it by the number of features that count.")
 LEFT_OUT_COUNTED = text(
     "You counted a feature that is left out: a missing value, or an asymmetric 0-0 pair."
@@ -61,44 +60,16 @@ def is_left_out(feature: Attribute, x: Value, y: Value) -> bool:
     return x is None or y is None or (feature.type == "asymmetric" and x == y == 0)
 
 
-def _rank(levels: Sequence[str], level: str) -> int:
+def rank(levels: Sequence[str], level: str) -> int:
     return levels.index(level) + 1
 
 
 def coded(
-    attributes: Sequence[Attribute], point: Sequence[Any], code: _Code = _rank
+    attributes: Sequence[Attribute], point: Sequence[Any], code: Coding = rank
 ) -> tuple[Any, ...]:
     return tuple(
         code(f.levels or (), x) if f.type == "ordinal" and isinstance(x, str) else x
         for f, x in zip(attributes, point, strict=True)
-    )
-
-
-def _recoded(data: Any, code: _Code) -> Coded:
-    return tuple(coded(attributes_of(data), row, code) for row in data.rows)
-
-
-@step()
-def ranked(data: Any) -> Coded:
-    """The table with ranks in place of ordinal values."""
-    return _recoded(data, _rank)
-
-
-def _are_numbers(levels: Sequence[str]) -> bool:
-    return all(map(is_number, levels))
-
-
-@ranked.mistake(
-    "raw_values_for_ranks",
-    "You used the values of an ordinal feature. Use their ranks.",
-    when=lambda data, s: any(
-        f.type == "ordinal" and _are_numbers(f.levels or ()) for f in attributes_of(data)
-    ),
-    situational=True,
-)
-def _raw_values(data: Any) -> Coded:
-    return _recoded(
-        data, lambda levels, x: to_rational(x) if _are_numbers(levels) else levels.index(x) + 1
     )
 
 

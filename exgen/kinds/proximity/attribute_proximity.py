@@ -1,44 +1,65 @@
 """The dissimilarity of objects with nominal, ordinal, numeric and asymmetric attributes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, islice
-from typing import Any, TypeAlias
+from typing import Annotated, Any, Self, TypeAlias
 
-from exgen.document import Block, Inline, Math, say, text
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+
+from exgen.document import Block, Inline, Math, Message, say, text
 from exgen.exact import UNDEFINED, Number, Special, divide, ratio, total
-from exgen.kinds.proximity.attribute_proximity.attributes import MixedData, MixedShape, draw
 from exgen.method import (
+    MAX_COLUMNS,
     PROPORTION,
     Axis,
     Case,
+    Data,
+    Draw,
+    Exact,
     Kind,
     Matrix,
+    Positive,
     Settings,
+    Shape,
     Show,
+    Text,
+    Unusable,
     Vector,
     Work,
     frac,
     given,
     step,
+    to_rational,
 )
-from exgen.toolkit.attributes import Attribute, Value
+from exgen.toolkit.attributes import (
+    Attribute,
+    Value,
+    cell_type,
+    is_number,
+    read_cells,
+    sample_attributes,
+)
+from exgen.toolkit.checks import require_varied
 from exgen.toolkit.metrics.mixed import (
     LEFT_OUT_COUNTED,
     MEAN_CONTRIBUTION,
     NOT_AVERAGED,
-    Coded,
+    Coding,
     attribute_names,
+    coded,
     contribution,
     contribution_rules,
     counted_terms,
     has_type,
     is_left_out,
     known_values,
-    ranked,
+    rank,
     spans,
 )
+from exgen.toolkit.mixed_sampling import leave_gaps
 from exgen.toolkit.pairwise import (
     MOST_WORKED,
+    limit_rows,
     lower_pairs,
     matrix_table,
     pair_tex,
@@ -47,7 +68,100 @@ from exgen.toolkit.pairwise import (
 )
 from exgen.toolkit.tables import BY_ROW, named_rows, symbols
 
+Coded: TypeAlias = tuple[tuple[Any, ...], ...]
 Cells: TypeAlias = tuple[tuple[Number | Special, ...], ...]
+_Cell = Annotated[Value, *cell_type("number", "string", "boolean", "null")]
+
+
+class MixedData(Data):
+    features: tuple[Attribute, ...] = Field(
+        min_length=1,
+        max_length=MAX_COLUMNS,
+        description="Each column's name, type and levels. A name alone is a numeric column.",
+    )
+    rows: tuple[tuple[_Cell, ...], ...] = Field(
+        min_length=2, description='The objects. A missing value is `null` or `"?"`.'
+    )
+
+    @field_validator("features", mode="before", json_schema_input_type=list[Attribute | Text])
+    @classmethod
+    def _names_are_numeric(cls, given: Any) -> Any:
+        if not isinstance(given, (list, tuple)):
+            return given
+        return [{"name": f, "type": "numeric"} if isinstance(f, str) else f for f in given]
+
+    @field_validator("rows")
+    @classmethod
+    def _read(cls, rows: Any, info: ValidationInfo) -> Any:
+        features = info.data.get("features")
+        if features is None:  # their own error is the one to report
+            return rows
+        return read_cells(features, rows)
+
+    @model_validator(mode="after")
+    def _can_be_compared(self) -> Self:
+        limit_rows(self.rows)
+        for index, feature in enumerate(self.features):
+            known = known_values(self, index)
+            if feature.type == "numeric" and known[1:]:
+                require_varied(known, feature.name, index, "rows")
+        return self
+
+    @property
+    def types(self) -> tuple[Attribute, ...]:
+        return self.features
+
+
+class DrawnAttribute(Attribute):
+    min: Exact = Field(0, description="A numeric feature's lowest value.")
+    max: Exact = Field(20, description="Its highest.")
+    step: Positive = Field(1, description="The gap between its values.")
+
+    @model_validator(mode="after")
+    def _can_be_drawn(self) -> Self:
+        if self.type == "nominal" and not self.levels:
+            raise Unusable("a nominal feature has no `levels`", "list the values to draw from")
+        if self.min + self.step > self.max:
+            raise Unusable("there is no room for two values", "raise `max` or lower `step`")
+        return self
+
+    def draw(self, stream: Draw) -> Value:
+        if self.levels:
+            return stream.choice(self.levels)
+        if self.type == "asymmetric":
+            return int(stream.uniform() < 0.45)
+        return stream.number(self.min, self.max, self.step)
+
+
+def _sample(worded: Callable[[Message], str]) -> tuple[DrawnAttribute, ...]:
+    return tuple(DrawnAttribute.model_construct(**own) for own in sample_attributes(worded))
+
+
+class MixedShape(Shape):
+    features: tuple[DrawnAttribute, ...] = Field(
+        _sample(lambda message: message.id),
+        min_length=1,
+        max_length=30,
+        description="Each column's name and type, with its levels or its min, max and step.",
+    )
+    rows: int = Field(3, ge=2, le=30, description="How many objects.")
+    missing: int = Field(0, ge=0, description="How many values to leave out.")
+
+    @model_validator(mode="after")
+    def _leaves_values(self) -> Self:
+        if 2 * self.missing > self.rows * len(self.features):
+            raise Unusable("over half of the values would be missing", "lower it", ("missing",))
+        return self
+
+
+def draw(stream: Draw, shape: MixedShape, settings: Settings) -> MixedData:
+    drawn = shape.features if "features" in shape.model_fields_set else _sample(stream.worded)
+    rows = [[feature.draw(stream) for feature in drawn] for _ in range(shape.rows)]
+    rows = leave_gaps(stream, rows, shape.missing)
+    if len(set(map(tuple, rows))) < shape.rows:
+        raise Unusable("a row is repeated", "add features or levels, or lower `rows`")
+    features = tuple(Attribute(name=f.name, type=f.type, levels=f.levels) for f in drawn)
+    return MixedData(features=features, rows=tuple(map(tuple, rows)))
 
 
 def _shown(value: Value) -> Inline:
@@ -60,6 +174,34 @@ def question(data: MixedData, settings: Settings) -> Iterator[Block]:
     yield from contribution_rules(data)
     if any(all(map(is_left_out, data.features, *pair)) for pair in combinations(data.rows, 2)):
         yield say("If a pair has no feature left, answer “undefined”.")
+
+
+def _recoded(data: MixedData, code: Coding) -> Coded:
+    return tuple(coded(data.features, row, code) for row in data.rows)
+
+
+@step()
+def ranked(data: MixedData) -> Coded:
+    """The table with ranks in place of ordinal values."""
+    return _recoded(data, rank)
+
+
+def _are_numbers(levels: Sequence[str]) -> bool:
+    return all(map(is_number, levels))
+
+
+@ranked.mistake(
+    "raw_values_for_ranks",
+    "You used the values of an ordinal feature. Use their ranks.",
+    when=lambda data, s: any(
+        f.type == "ordinal" and _are_numbers(f.levels or ()) for f in data.features
+    ),
+    situational=True,
+)
+def _raw_values(data: MixedData) -> Coded:
+    return _recoded(
+        data, lambda levels, x: to_rational(x) if _are_numbers(levels) else levels.index(x) + 1
+    )
 
 
 @step(
