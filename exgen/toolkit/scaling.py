@@ -86,9 +86,8 @@ def validate_scaling(data: HasFeatures, settings: ScalingSettings) -> None:
         said = text("Scaling needs training rows. Give them, or choose no scaling.")
         raise Unusable("scaling is fitted on training rows", "add `rows`", ("data",), said=said)
     for index, column in enumerate(columns(rows_of(data))):
-        require_varied(
-            column, data.features[index] if data.features else None, index, "data", "rows"
-        )
+        name = data.features[index] if data.features else None
+        require_varied(column, name, index, "data", "rows")
 
 
 def scaling_convention(settings: ScalingSettings) -> Iterator[Block]:
@@ -359,9 +358,8 @@ QUERY_OUTSIDE = Case(
 @scaled_query.explain
 def _explain_query(show: Show, data: HasRows, offsets: Vector, spreads: Vector) -> Iterator[Block]:
     yield say("The query is scaled with the figures of the training rows, not its own.")
-    yield _scale_table(
-        data, _ROW, [Math("Q")], [scale_working(show, query_of(data), offsets, spreads)]
-    )
+    row = scale_working(show, query_of(data), offsets, spreads)
+    yield _scale_table(data, _ROW, [Math("Q")], [row])
 
 
 @step(name="scaled_query", when=lambda d, s: not is_scaled(d, s) and bool(query_of(d)))

@@ -104,7 +104,6 @@ def _explain(data: WrittenData) -> Iterator[Block]:
 KIND = Kind(
     title="Written answer",
     data=WrittenData,
-    shape=method.Shape,
     steps=(answer,),
     ask=("answer",),
     draw=draw,

@@ -8,31 +8,14 @@ from pydantic import Field, model_validator
 from exgen import method
 from exgen.document import Block, Equation, Math, say, text
 from exgen.exact import UNDEFINED, Fraction, Number, Special, absolute, divide, sqrt, total
-from exgen.method import (
-    MAX_ROWS,
-    NON_NEGATIVE,
-    NUMBER,
-    Axis,
-    Case,
-    Draw,
-    Exact,
-    Kind,
-    Numeric,
-    Settings,
-    Show,
-    TableFields,
-    Unusable,
-    Vector,
-    frac,
-    step,
-)
+from exgen.method import NON_NEGATIVE, NUMBER, Show, Unusable, Vector, frac, step
 from exgen.toolkit.bounds import among, between
 from exgen.toolkit.checks import require_length
 from exgen.toolkit.linear import difference, dot, mean, squares_about, squares_by_shortcut
 from exgen.toolkit.sampling import MAX_DRAWN_ROWS, Feature, lower_to_whole_mean
 from exgen.toolkit.tables import Outcome, by_columns, named_rows, numbers
 
-Values = Annotated[tuple[Exact, ...], Field(min_length=1, max_length=MAX_ROWS)]
+Values = Annotated[tuple[method.Exact, ...], Field(min_length=1, max_length=method.MAX_ROWS)]
 
 
 class PredictedValues(method.Data):
@@ -53,7 +36,9 @@ class PredictedValuesShape(method.Shape):
     )
 
 
-def draw(stream: Draw, shape: PredictedValuesShape, settings: Settings) -> PredictedValues:
+def draw(
+    stream: method.Draw, shape: PredictedValuesShape, settings: method.Settings
+) -> PredictedValues:
     target, poor = shape.target, "negative_r2" in stream.cases
     spread, noise, bias = (0.13, 0.13, stream.choice((-0.1, 0.1))) if poor else (0.25, 0.1, 0)
     drawn = [target.at(stream.normal(0.5, spread)) for _ in range(shape.rows)]
@@ -66,11 +51,11 @@ def draw(stream: Draw, shape: PredictedValuesShape, settings: Settings) -> Predi
     return PredictedValues(actual=tuple(actual), predicted=tuple(predicted), outcome=target.name)
 
 
-def _cases(data: PredictedValues, settings: Settings | None = None) -> list[str]:
+def _cases(data: PredictedValues, settings: method.Settings | None = None) -> list[str]:
     return [str(number) for number in range(1, len(data.actual) + 1)]
 
 
-def question(data: PredictedValues, settings: Settings) -> Iterator[Block]:
+def question(data: PredictedValues, settings: method.Settings) -> Iterator[Block]:
     name = f"{data.outcome}: " if data.outcome else ""
     header = text("Case"), (name, text("Actual $y$")), (name, text(r"Predicted $\hat{y}$"))
     yield by_columns(header, _cases(data), numbers(data.actual), numbers(data.predicted))
@@ -82,7 +67,7 @@ def question(data: PredictedValues, settings: Settings) -> Iterator[Block]:
 
 @step(
     NUMBER,
-    Axis(_cases),
+    method.Axis(_cases),
     title="Errors",
     prompt="Find the error of each case.",
     formula=r"e = y - \hat{y}",
@@ -258,7 +243,7 @@ sst.mistake("sst_from_predictions", _FROM_PREDICTIONS, situational=True)(
 
 
 @step(
-    Numeric(high=1),
+    method.Numeric(high=1),
     title="Coefficient of determination",
     prompt="Find $R^2$.",
     formula=r"R^2 = 1 - \frac{\text{SSE}}{\text{SST}}",
@@ -296,21 +281,23 @@ r2.mistake("r2_kept_positive", _FORCED, situational=True)(lambda r2: absolute(r2
 r2.mistake("r2_kept_positive", _FORCED, situational=True)(lambda r2: max(0, r2))
 
 
-KIND = Kind(
+KIND = method.Kind(
     title="Regression metrics",
     data=PredictedValues,
     shape=PredictedValuesShape,
     steps=(residuals, mae, sse, mse, rmse, actual_mean, sst, r2),
     ask=("mae", "sse", "mse", "rmse", "r2"),
     draw=draw,
-    table=TableFields(number_columns=("actual", "predicted"), outcome="outcome", size="rows"),
+    table=method.TableFields(
+        number_columns=("actual", "predicted"), outcome="outcome", size="rows"
+    ),
     question=question,
     cases={
-        "negative_r2": Case(
+        "negative_r2": method.Case(
             "R² is negative: the model is worse than the mean.",
             lambda work: -3 <= work["r2"] <= Fraction(-1, 10),
         ),
-        "one_large_error": Case(
+        "one_large_error": method.Case(
             "One case makes up over three quarters of the squared error.",
             lambda work: 4 * max(e * e for e in work["residuals"]) > 3 * work["sse"],
         ),

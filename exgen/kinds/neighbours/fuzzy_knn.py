@@ -7,26 +7,12 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from exgen import method
 from exgen.document import Block, Inline, Math, Strong, say, text
 from exgen.document.blocks import paragraph
 from exgen.exact import TIE, Fraction, Number, Rational, Special, divide, plain, total, within
-from exgen.method import (
-    NON_NEGATIVE,
-    PROPORTION,
-    Case,
-    Draw,
-    Exact,
-    Kind,
-    Label,
-    Plan,
-    Points,
-    Show,
-    Unusable,
-    Vector,
-    Work,
-    given,
-    step,
-)
+from exgen.method import NON_NEGATIVE, PROPORTION, Show, Unusable, Vector, given, step
+from exgen.toolkit import tables, voting
 from exgen.toolkit.attributes import MixedQuery, MixedTable
 from exgen.toolkit.checks import from_to, require_either, require_length
 from exgen.toolkit.linear import columns, dot, mean
@@ -48,26 +34,6 @@ from exgen.toolkit.neighbours import (
     weight_working,
 )
 from exgen.toolkit.plots import scatter
-from exgen.toolkit.tables import (
-    BY_CLASS,
-    Classes,
-    Labels,
-    Outcome,
-    by_columns,
-    classes_of,
-    data_table,
-    numbers,
-    with_columns,
-)
-from exgen.toolkit.voting import (
-    LARGEST_WINS,
-    Tally,
-    changes_label,
-    conclusion,
-    leaders,
-    share_table,
-    tie_between,
-)
 
 # Thirds written as 0.33 must pass.
 _SUM_SLACK = Fraction(1, 50)
@@ -75,7 +41,7 @@ _TIE_RULE = text("If the largest membership of $Q$ is shared, answer “tie”."
 
 
 class FuzzySettings(NearestSettings):
-    m: Annotated[Exact, from_to(Fraction(11, 10), 10)] = Field(
+    m: Annotated[method.Exact, from_to(Fraction(11, 10), 10)] = Field(
         2, description="The fuzzifier, from 1.1 to 10. Weights are d^(−2/(m − 1))."
     )
 
@@ -85,12 +51,13 @@ class FuzzySettings(NearestSettings):
 
 
 class FuzzyData(MixedTable):
-    labels: Labels | None = Field(None, description="Each row's class, if it has just one.")
+    labels: tables.Labels | None = Field(None, description="Each row's class, if it has just one.")
     memberships: Annotated[
-        Points | None, Field(description="In place of `labels`: each row's grade in each class.")
+        method.Points | None,
+        Field(description="In place of `labels`: each row's grade in each class."),
     ] = None
-    classes: Classes = None
-    outcome: Outcome = None
+    classes: tables.Classes = None
+    outcome: tables.Outcome = None
     query: MixedQuery
 
     @model_validator(mode="before")
@@ -132,16 +99,16 @@ class FuzzyData(MixedTable):
     def grades(self, row: int) -> Mapping[str, Rational]:
         """The membership of a row, counted from 1, in each class."""
         if self.memberships:
-            return dict(zip(classes_of(self), self.memberships[row - 1], strict=True))
+            return dict(zip(tables.classes_of(self), self.memberships[row - 1], strict=True))
         assert self.labels
-        return {name: int(name == self.labels[row - 1]) for name in classes_of(self)}
+        return {name: int(name == self.labels[row - 1]) for name in tables.classes_of(self)}
 
 
 class FuzzyShape(MixedClassShape):
     graded: bool = Field(False, description="Give each row a grade in every class, not a label.")
 
 
-def _graded(stream: Draw, shape: FuzzyShape, settings: FuzzySettings) -> dict[str, Any]:
+def _graded(stream: method.Draw, shape: FuzzyShape, settings: FuzzySettings) -> dict[str, Any]:
     """Grades in tenths: most stay with a row's own class, and some go to the next nearest."""
     fields = draw_queried(stream, shape, settings)
     if not shape.graded:
@@ -163,9 +130,13 @@ def _graded(stream: Draw, shape: FuzzyShape, settings: FuzzySettings) -> dict[st
 
 
 def question(data: FuzzyData, settings: FuzzySettings) -> Iterator[Block]:
-    classes = classes_of(data) if data.memberships else ()
-    grades: list[list[Inline]] = [[*numbers(own), "?"] for own in columns(data.memberships or ())]
-    yield with_columns(data_table(data), [(Math("u"), f"({name})") for name in classes], *grades)
+    classes = tables.classes_of(data) if data.memberships else ()
+    grades: list[list[Inline]] = [
+        [*tables.numbers(own), "?"] for own in columns(data.memberships or ())
+    ]
+    yield tables.with_columns(
+        tables.data_table(data), [(Math("u"), f"({name})") for name in classes], *grades
+    )
     yield from scatter(data)
     yield from metric_conventions(data, settings)
     grading = (
@@ -209,19 +180,19 @@ _unweighted = weights.mistake("plain_vote_fractions", NOT_WEIGHTED)(unweighted)
 
 @step(
     NON_NEGATIVE,
-    BY_CLASS,
+    tables.BY_CLASS,
     title="Weighted votes",
     prompt="For each class, add up weight times membership over the neighbours.",
     formula=r"v_c = \sum_i w_i \, u_{ic}",
 )
-def votes(data: FuzzyData, neighbours: Neighbours, weights: Vector) -> Tally:
+def votes(data: FuzzyData, neighbours: Neighbours, weights: Vector) -> voting.Tally:
     grades = [data.grades(row) for row in neighbours]
-    return {name: dot(weights, [own[name] for own in grades]) for name in classes_of(data)}
+    return {name: dot(weights, [own[name] for own in grades]) for name in tables.classes_of(data)}
 
 
 @votes.explain
 def _explain_votes(
-    show: Show, data: FuzzyData, neighbours: Neighbours, weights: Vector, votes: Tally
+    show: Show, data: FuzzyData, neighbours: Neighbours, weights: Vector, votes: voting.Tally
 ) -> Iterator[Block]:
     pairs = list(zip(weights, map(data.grades, neighbours), strict=True))
     terms = (
@@ -229,7 +200,7 @@ def _explain_votes(
         for name in votes
     )
     cells = [show.cell(own, value=vote) for own, vote in zip(terms, votes.values(), strict=True)]
-    yield by_columns((text("Class"), text("Weighted vote")), votes, cells, align="ll")
+    yield tables.by_columns((text("Class"), text("Weighted vote")), votes, cells, align="ll")
 
 
 @votes.mistake(
@@ -237,9 +208,11 @@ def _explain_votes(
     "You gave each neighbour wholly to its main class. Share its weight by its memberships.",
     when=lambda data, settings: bool(data.memberships),
 )
-def _hardened(data: FuzzyData, neighbours: Neighbours, weights: Vector) -> Tally:
-    main = [leaders(data.grades(row))[0] for row in neighbours]
-    return {name: dot(weights, [int(own == name) for own in main]) for name in classes_of(data)}
+def _hardened(data: FuzzyData, neighbours: Neighbours, weights: Vector) -> voting.Tally:
+    main = [voting.leaders(data.grades(row))[0] for row in neighbours]
+    return {
+        name: dot(weights, [int(own == name) for own in main]) for name in tables.classes_of(data)
+    }
 
 
 # Grades need only add up to about 1, and then the votes do not quite add up to the weights.
@@ -255,17 +228,17 @@ def _membership_total(data: FuzzyData, settings: FuzzySettings) -> Number:
     """It is 1, unless the rows' own grades fall a little short of that or pass it."""
     if all(total(grades) == 1 for grades in data.memberships or ()):
         return 1
-    return total(Work(Plan(_STEPS, data, settings), data)["memberships"].values())
+    return total(method.Work(method.Plan(_STEPS, data, settings), data)["memberships"].values())
 
 
 @step(
     PROPORTION,
-    BY_CLASS,
+    tables.BY_CLASS,
     prompt="Find the membership of $Q$ in each class.",
     formula=r"u_c(Q) = \frac{\sum_i w_i \, u_{ic}}{\sum_i w_i}",
     total=_membership_total,
 )
-def memberships(votes: Tally, total_weight: Number) -> Tally:
+def memberships(votes: voting.Tally, total_weight: Number) -> voting.Tally:
     return {name: divide(vote, total_weight) for name, vote in votes.items()}
 
 
@@ -274,22 +247,22 @@ memberships.route(lambda votes, weights: memberships.recipe.function(votes, tota
 
 @memberships.explain
 def _explain_memberships(
-    show: Show, weights: Vector, votes: Tally, total_weight: Number
+    show: Show, weights: Vector, votes: voting.Tally, total_weight: Number
 ) -> Iterator[Block]:
     terms = show.sum(map(show, weights))
     summed = f"{terms} {show.equals(terms)} {show(total_weight)}"
     yield say("The weights add up to $%(sum)s$.", sum=summed)
-    yield share_table(show, votes, total_weight, text("Membership of $Q$"))
+    yield voting.share_table(show, votes, total_weight, text("Membership of $Q$"))
 
 
 @memberships.mistake("not_normalised", "You did not divide by the sum of the weights.")
-def _undivided(votes: Tally) -> Tally:
+def _undivided(votes: voting.Tally) -> voting.Tally:
     return votes
 
 
-@conclusion(Label(classes_of, (TIE,)), LARGEST_WINS)
-def label(memberships: Tally) -> str | Special:
-    leading = leaders(memberships)
+@voting.conclusion(method.Label(tables.classes_of, (TIE,)), voting.LARGEST_WINS)
+def label(memberships: voting.Tally) -> str | Special:
+    leading = voting.leaders(memberships)
     return leading[0] if len(leading) == 1 else TIE
 
 
@@ -297,9 +270,9 @@ label.route(lambda votes: label.recipe.function(votes))
 
 
 @label.explain
-def _explain_label(memberships: Tally, label: str | Special) -> Iterator[Block]:
+def _explain_label(memberships: voting.Tally, label: str | Special) -> Iterator[Block]:
     if label is TIE:
-        yield tie_between(leaders(memberships))
+        yield voting.tie_between(voting.leaders(memberships))
     else:
         yield say("The membership is largest in class %(label)s.", label=Strong(str(label)))
 
@@ -312,7 +285,7 @@ _STEPS = (
     *DISTANCE_STEPS,
     *(neighbours, weights, votes, total_weight, _total_vote, memberships, label),
 )
-KIND = Kind(
+KIND = method.Kind(
     title="Fuzzy k-nearest neighbours",
     settings=FuzzySettings,
     data=FuzzyData,
@@ -323,9 +296,9 @@ KIND = Kind(
     question=question,
     validate=validate_neighbours,
     cases={
-        "weighting_overturns_majority": Case(
+        "weighting_overturns_majority": method.Case(
             "An unweighted vote would go to another class.",
-            lambda work: changes_label(work, work.but([_unweighted])),
+            lambda work: voting.changes_label(work, work.but([_unweighted])),
         ),
         **QUERY_CASES,
     },

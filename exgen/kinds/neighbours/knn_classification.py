@@ -9,28 +9,13 @@ from pydantic import Field, model_validator
 from exgen.document import Block, Paragraph, counted, text
 from exgen.exact import REJECT
 from exgen.method import Case, Kind, Unusable
+from exgen.toolkit import neighbours, voting
 from exgen.toolkit.attributes import MixedLabelledData, MixedQuery
 from exgen.toolkit.mixed_sampling import MixedClassShape, draw_mixed
-from exgen.toolkit.neighbours import (
-    NEIGHBOUR_STEPS,
-    QUERY_CASES,
-    WeightedNearestSettings,
-    neighbour_rule,
-    training_set,
-    validate_neighbours,
-)
 from exgen.toolkit.scaling import QUERY_OUTSIDE
-from exgen.toolkit.voting import (
-    SCALING_FLIPS_LABEL,
-    VOTING_STEPS,
-    VoteSettings,
-    changes_label,
-    leaders,
-    voting_rule,
-)
 
 
-class KnnSettings(WeightedNearestSettings, VoteSettings):
+class KnnSettings(neighbours.WeightedNearestSettings, voting.VoteSettings):
     min_votes: int | None = Field(
         None, ge=1, description="The (k, l) rule: a winner with fewer votes gives `reject`."
     )
@@ -56,8 +41,8 @@ class KnnData(MixedLabelledData):
 
 
 def question(data: KnnData, settings: KnnSettings) -> Iterator[Block]:
-    yield from training_set(data, settings)
-    rules = neighbour_rule(settings), " ", voting_rule(settings)
+    yield from neighbours.training_set(data, settings)
+    rules = neighbours.neighbour_rule(settings), " ", voting.voting_rule(settings)
     reject = counted(
         "If no class gets %(count)s vote, answer “reject”.",
         "If no class gets %(count)s votes, answer “reject”.",
@@ -71,7 +56,7 @@ KIND = Kind(
     settings=KnnSettings,
     data=KnnData,
     shape=MixedClassShape,
-    steps=(*NEIGHBOUR_STEPS, *VOTING_STEPS),
+    steps=(*neighbours.NEIGHBOUR_STEPS, *voting.VOTING_STEPS),
     ask=lambda data, settings: (
         ("distances", "neighbours", "label")
         if settings.weights == "uniform"
@@ -79,22 +64,22 @@ KIND = Kind(
     ),
     draw=partial(draw_mixed, KnnData),
     question=question,
-    validate=validate_neighbours,
+    validate=neighbours.validate_neighbours,
     cases={
         "query_outside_range": QUERY_OUTSIDE,
-        "scaling_flips_label": SCALING_FLIPS_LABEL,
+        "scaling_flips_label": voting.SCALING_FLIPS_LABEL,
         "k_changes_winner": Case(
             "The single nearest row is of another class.",
-            lambda work: changes_label(work, work.under(k=1, min_votes=None)),
+            lambda work: voting.changes_label(work, work.under(k=1, min_votes=None)),
         ),
         "weighting_overturns_majority": Case(
             "An unweighted vote would go to another class.",
-            lambda work: changes_label(work, work.under(weights="uniform")),
+            lambda work: voting.changes_label(work, work.under(weights="uniform")),
             settings={"weights": "inverse_square"},
         ),
         "tied_vote": Case(
             "The vote is tied.",
-            lambda work: len(leaders(work["votes"])) > 1,
+            lambda work: len(voting.leaders(work["votes"])) > 1,
             settings={"k": 4, "vote_ties": "nearest"},
             allows=("vote_tie", "balance"),
         ),
@@ -104,6 +89,6 @@ KIND = Kind(
             settings={"min_votes": 3},
             allows=("balance",),
         ),
-        **QUERY_CASES,
+        **neighbours.QUERY_CASES,
     },
 )

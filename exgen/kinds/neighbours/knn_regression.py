@@ -5,17 +5,11 @@ from functools import partial
 
 from exgen.document import Block, Paragraph
 from exgen.method import Case, Kind
+from exgen.toolkit import neighbours
 from exgen.toolkit.attributes import MixedQuery, MixedTable
 from exgen.toolkit.averaging import averaging_rule, prediction
 from exgen.toolkit.mixed_sampling import MixedTargetShape, draw_mixed
-from exgen.toolkit.neighbours import (
-    NEIGHBOUR_STEPS,
-    QUERY_CASES,
-    WeightedNearestSettings,
-    neighbour_rule,
-    training_set,
-    validate_neighbours,
-)
+from exgen.toolkit.neighbours import WeightedNearestSettings
 from exgen.toolkit.tables import TargetData
 
 
@@ -24,8 +18,8 @@ class KnnRegressionData(MixedTable, TargetData):
 
 
 def question(data: KnnRegressionData, settings: WeightedNearestSettings) -> Iterator[Block]:
-    yield from training_set(data, settings)
-    yield Paragraph((neighbour_rule(settings), " ", averaging_rule(settings)))
+    yield from neighbours.training_set(data, settings)
+    yield Paragraph((neighbours.neighbour_rule(settings), " ", averaging_rule(settings)))
 
 
 KIND = Kind(
@@ -33,17 +27,17 @@ KIND = Kind(
     settings=WeightedNearestSettings,
     data=KnnRegressionData,
     shape=MixedTargetShape,
-    steps=(*NEIGHBOUR_STEPS, prediction),
+    steps=(*neighbours.NEIGHBOUR_STEPS, prediction),
     ask=("distances", "neighbours", "prediction"),
     draw=partial(draw_mixed, KnnRegressionData),
     question=question,
-    validate=validate_neighbours,
+    validate=neighbours.validate_neighbours,
     cases={
         "scaling_changes_neighbours": Case(
             "Without scaling, other rows would be nearest.",
             lambda work: set(work.under(scaling="none")["neighbours"]) != set(work["neighbours"]),
             settings={"scaling": "min_max"},
         ),
-        **QUERY_CASES,
+        **neighbours.QUERY_CASES,
     },
 )

@@ -8,42 +8,20 @@ from pydantic import Field
 from exgen.document import Block, Line, Mark, Paragraph, Point, Strong, Table, say, series, text
 from exgen.exact import TIE, Number, Special, divide, places_of, total
 from exgen.method import Case, Draw, Kind, Label, Matrix, Show, Unusable, Vector, Work, step
+from exgen.toolkit import metrics, sampling, tables
 from exgen.toolkit.bounds import among_rows
 from exgen.toolkit.linear import columns, mean
-from exgen.toolkit.metrics import (
-    METRIC_STEPS,
-    Measure,
-    MetricSettings,
-    distance_formula,
-    distance_type,
-    metric_rule,
-    validate_metric,
-)
 from exgen.toolkit.neighbours import Space, space, training_set
 from exgen.toolkit.plots import xy
-from exgen.toolkit.sampling import (
-    MAX_DRAWN_ROWS,
-    ClassShape,
-    Feature,
-    draw_classes,
-    lower_to_whole_mean,
-)
 from exgen.toolkit.scaling import is_scaled, mean_workings, scaled_row_type
-from exgen.toolkit.tables import (
-    BY_CLASS,
-    BY_FEATURE,
-    QueriedData,
-    by_columns,
-    classes_of,
-    feature_names,
-)
+from exgen.toolkit.tables import QueriedData
 from exgen.toolkit.voting import SCALING_FLIPS_LABEL, changes_label, conclusion
 
 Centroids = Mapping[str, Vector]
 Distances = Mapping[str, Number]
 
 
-class CentroidSettings(MetricSettings):
+class CentroidSettings(metrics.MetricSettings):
     metric: Literal[
         "euclidean",
         "squared_euclidean",
@@ -56,17 +34,17 @@ class CentroidSettings(MetricSettings):
     ] = Field("euclidean", description="A centroid is not made of bits, so no metric on bits.")
 
 
-class CentroidShape(ClassShape):
-    rows: int = Field(6, ge=2, le=MAX_DRAWN_ROWS, description="How many training rows.")
+class CentroidShape(sampling.ClassShape):
+    rows: int = Field(6, ge=2, le=sampling.MAX_DRAWN_ROWS, description="How many training rows.")
 
 
-def _make_means_whole(fields: dict[str, Any], features: Sequence[Feature]) -> None:
+def _make_means_whole(fields: dict[str, Any], features: Sequence[sampling.Feature]) -> None:
     """Nudge rows down a step until each class's mean lies on the features' grid."""
     rows = [list(row) for row in fields["rows"]]
     for name in fields["classes"]:
         own = [row for row, label in zip(rows, fields["labels"], strict=True) if label == name]
         for axis, feature in enumerate(features):
-            lowered = lower_to_whole_mean([row[axis] for row in own], feature)
+            lowered = sampling.lower_to_whole_mean([row[axis] for row in own], feature)
             for row, value in zip(own, lowered, strict=True):
                 row[axis] = value
     fields["rows"] = list(map(tuple, rows))
@@ -75,14 +53,14 @@ def _make_means_whole(fields: dict[str, Any], features: Sequence[Feature]) -> No
 
 
 def draw(stream: Draw, shape: CentroidShape, settings: CentroidSettings) -> QueriedData:
-    fields = draw_classes(stream, shape, settings)
+    fields = sampling.draw_classes(stream, shape, settings)
     if "whole_centroids" in stream.cases:
         _make_means_whole(fields, shape.columns(settings))
     return QueriedData(**fields)
 
 
 def _members(data: QueriedData, rows: Matrix) -> Mapping[str, list[Vector]]:
-    members: dict[str, list[Vector]] = {name: [] for name in classes_of(data)}
+    members: dict[str, list[Vector]] = {name: [] for name in tables.classes_of(data)}
     for row, name in zip(rows, data.labels, strict=True):
         members[name].append(row)
     return members
@@ -98,7 +76,7 @@ def validate(data: QueriedData, settings: CentroidSettings) -> None:
             cause = f"class `{name}` has no rows, so it has no centroid"
             said = text("The class “%(label)s” has no rows.", label=name)
             raise Unusable(cause, "add a row or remove the class", ("data", "classes"), said=said)
-    validate_metric(data, settings, data.query, *_means(data, data.rows).values())
+    metrics.validate_metric(data, settings, data.query, *_means(data, data.rows).values())
 
 
 def question(data: QueriedData, settings: CentroidSettings) -> Iterator[Block]:
@@ -111,13 +89,13 @@ def question(data: QueriedData, settings: CentroidSettings) -> Iterator[Block]:
     rule = text(
         "Give $Q$ the class of the nearest centroid. If two are equally near, answer “tie”."
     )
-    yield Paragraph((centroid, " ", metric_rule(settings), " ", rule))
+    yield Paragraph((centroid, " ", metrics.metric_rule(settings), " ", rule))
 
 
 @step(
     scaled_row_type,
-    BY_CLASS,
-    BY_FEATURE,
+    tables.BY_CLASS,
+    tables.BY_FEATURE,
     prompt="Find the centroid of each class.",
     formula=r"\mu_c = \frac{1}{n_c} \sum_{i \in c} x_i",
 )
@@ -139,7 +117,9 @@ def _explain_centroids(
     yield say("Average each feature over the rows of that class alone.")
     rows = []
     for name, own in _members(data, scaled_rows).items():
-        each = zip(feature_names(data), mean_workings(show, own, centroids[name]), strict=True)
+        each = zip(
+            tables.feature_names(data), mean_workings(show, own, centroids[name]), strict=True
+        )
         rows += [("" if index else name, *cells) for index, cells in enumerate(each)]
     yield Table((text("Class"), text("Feature"), text("Mean")), tuple(rows), "lll")
 
@@ -165,12 +145,12 @@ def _summed(data: QueriedData, scaled_rows: Matrix) -> Centroids:
 
 
 @step(
-    distance_type,
-    BY_CLASS,
+    metrics.distance_type,
+    tables.BY_CLASS,
     prompt="Find the distance from $Q$ to each centroid.",
-    formula=distance_formula,
+    formula=metrics.distance_formula,
 )
-def distances(measure: Measure, centroids: Centroids, scaled_query: Vector) -> Distances:
+def distances(measure: metrics.Measure, centroids: Centroids, scaled_query: Vector) -> Distances:
     return {name: measure.between(centre, scaled_query) for name, centre in centroids.items()}
 
 
@@ -180,7 +160,7 @@ def _explain_distances(
 ) -> Iterator[Block]:
     cells = space.measure.workings(show, centroids.values(), space.query, distances.values())
     header = text("Class"), text("Distance from its centroid to $Q$")
-    yield by_columns(header, centroids, cells, align="ll")
+    yield tables.by_columns(header, centroids, cells, align="ll")
 
 
 @distances.ill_posed("exact_match", "the query lies on a centroid")
@@ -205,7 +185,8 @@ def _nearest(distances: Distances) -> list[str]:
 
 
 @conclusion(
-    Label(classes_of, (TIE,)), text("Take the class whose centroid has the smallest distance.")
+    Label(tables.classes_of, (TIE,)),
+    text("Take the class whose centroid has the smallest distance."),
 )
 def label(distances: Distances) -> str | Special:
     first, *others = _nearest(distances)
@@ -250,7 +231,7 @@ KIND = Kind(
     settings=CentroidSettings,
     data=QueriedData,
     shape=CentroidShape,
-    steps=(*METRIC_STEPS, space, centroids, distances, label),
+    steps=(*metrics.METRIC_STEPS, space, centroids, distances, label),
     ask=("centroids", "distances", "label"),
     draw=draw,
     question=question,

@@ -7,22 +7,12 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from exgen import method
 from exgen.document import Block, Strong, say, text
 from exgen.document.blocks import paragraph
 from exgen.exact import NONE, Fraction
-from exgen.method import (
-    Case,
-    Kind,
-    Positive,
-    Recipe,
-    Rows,
-    Show,
-    Vector,
-    given,
-    setting,
-    step,
-    to_rational,
-)
+from exgen.method import Show, Vector, given, setting, step
+from exgen.toolkit import tables
 from exgen.toolkit.attributes import MixedQuery, MixedTable
 from exgen.toolkit.averaging import averaging_rule, prediction
 from exgen.toolkit.checks import require_either
@@ -43,16 +33,7 @@ from exgen.toolkit.neighbours import (
     weights,
 )
 from exgen.toolkit.sampling import Feature
-from exgen.toolkit.tables import (
-    BY_ROW,
-    Classes,
-    Labels,
-    Outcome,
-    Targets,
-    classes_of,
-    row_count,
-    row_list,
-)
+from exgen.toolkit.tables import Classes, Labels, Outcome, Targets
 from exgen.toolkit.voting import VOTING_STEPS, VoteSettings, voting_rule
 
 # Each takes in about two fifths of a default table.
@@ -65,7 +46,7 @@ _SCALED_UNIT = {"none": Fraction(1), "min_max": Fraction(3, 20), "z_score": Frac
 
 
 class RadiusSettings(VoteSettings):
-    radius: Positive = Field(
+    radius: method.Positive = Field(
         3, description="How far a neighbour may be. The default follows the metric and scaling."
     )
     boundary: Literal["inclusive", "exclusive"] = Field(
@@ -75,7 +56,7 @@ class RadiusSettings(VoteSettings):
     @model_validator(mode="after")
     def _radius_suits_the_metric(self) -> Self:
         if "radius" not in self.model_fields_set:
-            radius = to_rational(_USUAL_RADIUS[self.metric])
+            radius = method.to_rational(_USUAL_RADIUS[self.metric])
             if self.metric == "hamming" and not self.counts:
                 radius = Fraction(2, 5)
             elif self.metric in ("cosine", "tanimoto") and self.scaling == "z_score":
@@ -84,7 +65,7 @@ class RadiusSettings(VoteSettings):
                 radius *= _SCALED_UNIT[self.scaling]
             elif self.metric == "squared_euclidean":
                 radius *= _SCALED_UNIT[self.scaling] ** 2
-            self._settle("radius", to_rational(radius))
+            self._settle("radius", method.to_rational(radius))
         return self
 
 
@@ -135,7 +116,7 @@ def _within(distances: Vector, settings: RadiusSettings, inclusive: bool) -> Nei
 
 
 @step(
-    Rows(row_count, fixed_size=False),
+    method.Rows(tables.row_count, fixed_size=False),
     title="Rows within the radius",
     prompt="List the neighbours of $Q$.",
     hint=text(
@@ -155,13 +136,13 @@ def _explain_neighbours(
         "Rank the rows by distance, and keep those with $%(test)s$.", test=_condition(settings)
     )
     yield ranking_table(show, space.data, distances, neighbours)
-    if edge := [row for row, d in enumerate(distances, 1) if d == settings.radius]:
+    if edge := tables.row_list([n for n, d in enumerate(distances, 1) if d == settings.radius]):
         if settings.boundary == "inclusive":
-            yield say("At exactly the radius, and so kept: %(rows)s.", rows=row_list(edge))
+            yield say("At exactly the radius, and so kept: %(rows)s.", rows=edge)
         else:
-            yield say("At exactly the radius, and so left out: %(rows)s.", rows=row_list(edge))
+            yield say("At exactly the radius, and so left out: %(rows)s.", rows=edge)
     if neighbours:
-        listed = Strong(row_list(neighbours))
+        listed = Strong(tables.row_list(neighbours))
         yield say("That leaves %(rows)s, so here $k = %(k)s$.", rows=listed, k=len(neighbours))
     else:
         none = Strong(text("none"))
@@ -184,21 +165,18 @@ def _other_boundary(settings: RadiusSettings, distances: Vector) -> Neighbours:
     return _within(distances, settings, settings.boundary != "inclusive")
 
 
-for _code, _feedback, _boundary in (
-    (
-        "edge_left_out",
-        text("You left out a row at exactly the radius. Here it counts."),
-        "inclusive",
-    ),
-    (
-        "edge_kept",
-        text("You kept a row at exactly the radius. Here it does not count."),
-        "exclusive",
-    ),
-):
-    neighbours.mistake(_code, _feedback, when=setting("boundary", _boundary), situational=True)(
-        _other_boundary
-    )
+neighbours.mistake(
+    "edge_left_out",
+    "You left out a row at exactly the radius. Here it counts.",
+    when=setting("boundary", "inclusive"),
+    situational=True,
+)(_other_boundary)
+neighbours.mistake(
+    "edge_kept",
+    "You kept a row at exactly the radius. Here it does not count.",
+    when=setting("boundary", "exclusive"),
+    situational=True,
+)(_other_boundary)
 
 
 # It shares a code with the metric's own slip: from the rows alone, the two cannot be told apart.
@@ -218,12 +196,12 @@ def _spread(data: RadiusData, neighbours: Neighbours, weights: Vector) -> Vector
     return tuple(weight_of.get(row, 0) for row in range(1, len(data.rows) + 1))
 
 
-_by_row = partial(Recipe.of(_spread).through, "weights")
+_by_row = partial(method.Recipe.of(_spread).through, "weights")
 row_weights = replace(
     weights,
     name="row_weights",
     recipe=_by_row(weights.recipe),
-    over=(BY_ROW,),
+    over=(tables.BY_ROW,),
     prompt="Find the weight of each row. One that is not a neighbour has weight 0.",
     mistakes=[
         replace(mistake, recipes={"row_weights": _by_row(mistake.recipes["weights"])})
@@ -247,9 +225,7 @@ def _neighbour_weights(neighbours: Neighbours, row_weights: Vector) -> Vector:
 
 
 _STEPS = (*DISTANCE_STEPS, neighbours, row_weights, _neighbour_weights, equal_weights)
-
-
-KIND = Kind(
+KIND = method.Kind(
     title="Neighbours within a radius",
     settings=RadiusSettings,
     data=RadiusData,
@@ -266,21 +242,21 @@ KIND = Kind(
     question=question,
     validate=lambda data, settings: validate_metric(data, settings, data.query),
     cases={
-        "row_on_radius": Case(
+        "row_on_radius": method.Case(
             "A row lies at exactly the radius.",
             lambda work: work["settings"].radius in work["distances"],
         ),
-        "no_neighbours": Case(
+        "no_neighbours": method.Case(
             "No row lies within the radius.",
             lambda work: not work["neighbours"],
             settings={"radius": 2},
             allows=("too_few_neighbours", "balance", "telling"),
         ),
-        "sometimes_no_neighbours": Case(
+        "sometimes_no_neighbours": method.Case(
             "The label is “none” as often as it is each class.",
             lambda work: len(work["neighbours"]) != 1,
             allows=("too_few_neighbours", "telling"),
-            balance={"label": lambda data, settings: (*classes_of(data), NONE)},
+            balance={"label": lambda data, settings: (*tables.classes_of(data), NONE)},
         ),
         **QUERY_CASES,
         "whole_distances": replace(QUERY_CASES["whole_distances"], settings={"radius": 4}),

@@ -6,84 +6,36 @@ from typing import Annotated, Any, Self, TypeAlias
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
+from exgen import method
 from exgen.document import Block, Inline, Math, Message, say, text
 from exgen.exact import UNDEFINED, Number, Special, divide, ratio, total
-from exgen.method import (
-    MAX_COLUMNS,
-    PROPORTION,
-    Axis,
-    Case,
-    Data,
-    Draw,
-    Exact,
-    Kind,
-    Matrix,
-    Positive,
-    Settings,
-    Shape,
-    Show,
-    Text,
-    Unusable,
-    Vector,
-    Work,
-    frac,
-    given,
-    step,
-    to_rational,
-)
-from exgen.toolkit.attributes import (
-    Attribute,
-    Value,
-    cell_type,
-    is_number,
-    read_cells,
-    sample_attributes,
-)
+from exgen.method import PROPORTION, Matrix, Show, Unusable, Vector, frac, given, step
+from exgen.toolkit import attributes, pairwise
+from exgen.toolkit.attributes import Attribute, Value
 from exgen.toolkit.checks import require_varied
-from exgen.toolkit.metrics.mixed import (
-    LEFT_OUT_COUNTED,
-    MEAN_CONTRIBUTION,
-    NOT_AVERAGED,
-    Coding,
-    attribute_names,
-    coded,
-    contribution,
-    contribution_rules,
-    counted_terms,
-    has_type,
-    is_left_out,
-    known_values,
-    rank,
-    spans,
-)
+from exgen.toolkit.metrics import mixed
+from exgen.toolkit.metrics.mixed import spans
 from exgen.toolkit.mixed_sampling import leave_gaps
-from exgen.toolkit.pairwise import (
-    MOST_WORKED,
-    limit_rows,
-    lower_pairs,
-    matrix_table,
-    pair_tex,
-    symmetric,
-    working_table,
-)
 from exgen.toolkit.tables import BY_ROW, named_rows, symbols
 
 Coded: TypeAlias = tuple[tuple[Any, ...], ...]
 Cells: TypeAlias = tuple[tuple[Number | Special, ...], ...]
-_Cell = Annotated[Value, *cell_type("number", "string", "boolean", "null")]
+_Cell = Annotated[Value, *attributes.cell_type("number", "string", "boolean", "null")]
 
 
-class MixedData(Data):
+class MixedData(method.Data):
     features: tuple[Attribute, ...] = Field(
         min_length=1,
-        max_length=MAX_COLUMNS,
+        max_length=method.MAX_COLUMNS,
         description="Each column's name, type and levels. A name alone is a numeric column.",
     )
     rows: tuple[tuple[_Cell, ...], ...] = Field(
         min_length=2, description='The objects. A missing value is `null` or `"?"`.'
     )
 
-    @field_validator("features", mode="before", json_schema_input_type=list[Attribute | Text])
+    @field_validator(
+        "features", mode="before", json_schema_input_type=list[Attribute | method.Text]
+    )
     @classmethod
     def _names_are_numeric(cls, given: Any) -> Any:
         if not isinstance(given, (list, tuple)):
@@ -96,13 +48,13 @@ class MixedData(Data):
         features = info.data.get("features")
         if features is None:  # their own error is the one to report
             return rows
-        return read_cells(features, rows)
+        return attributes.read_cells(features, rows)
 
     @model_validator(mode="after")
     def _can_be_compared(self) -> Self:
-        limit_rows(self.rows)
+        pairwise.limit_rows(self.rows)
         for index, feature in enumerate(self.features):
-            known = known_values(self, index)
+            known = mixed.known_values(self, index)
             if feature.type == "numeric" and known[1:]:
                 require_varied(known, feature.name, index, "rows")
         return self
@@ -113,9 +65,9 @@ class MixedData(Data):
 
 
 class DrawnAttribute(Attribute):
-    min: Exact = Field(0, description="A numeric feature's lowest value.")
-    max: Exact = Field(20, description="Its highest.")
-    step: Positive = Field(1, description="The gap between its values.")
+    min: method.Exact = Field(0, description="A numeric feature's lowest value.")
+    max: method.Exact = Field(20, description="Its highest.")
+    step: method.Positive = Field(1, description="The gap between its values.")
 
     @model_validator(mode="after")
     def _can_be_drawn(self) -> Self:
@@ -125,7 +77,7 @@ class DrawnAttribute(Attribute):
             raise Unusable("there is no room for two values", "raise `max` or lower `step`")
         return self
 
-    def draw(self, stream: Draw) -> Value:
+    def draw(self, stream: method.Draw) -> Value:
         if self.levels:
             return stream.choice(self.levels)
         if self.type == "asymmetric":
@@ -134,10 +86,12 @@ class DrawnAttribute(Attribute):
 
 
 def _sample(worded: Callable[[Message], str]) -> tuple[DrawnAttribute, ...]:
-    return tuple(DrawnAttribute.model_construct(**own) for own in sample_attributes(worded))
+    return tuple(
+        DrawnAttribute.model_construct(**own) for own in attributes.sample_attributes(worded)
+    )
 
 
-class MixedShape(Shape):
+class MixedShape(method.Shape):
     features: tuple[DrawnAttribute, ...] = Field(
         _sample(lambda message: message.id),
         min_length=1,
@@ -154,7 +108,7 @@ class MixedShape(Shape):
         return self
 
 
-def draw(stream: Draw, shape: MixedShape, settings: Settings) -> MixedData:
+def draw(stream: method.Draw, shape: MixedShape, settings: method.Settings) -> MixedData:
     drawn = shape.features if "features" in shape.model_fields_set else _sample(stream.worded)
     rows = [[feature.draw(stream) for feature in drawn] for _ in range(shape.rows)]
     rows = leave_gaps(stream, rows, shape.missing)
@@ -168,26 +122,30 @@ def _shown(value: Value) -> Inline:
     return "?" if value is None else value if isinstance(value, str) else Math(given(value))
 
 
-def question(data: MixedData, settings: Settings) -> Iterator[Block]:
+def question(data: MixedData, settings: method.Settings) -> Iterator[Block]:
     rows = (map(_shown, row) for row in data.rows)
-    yield named_rows((text("Row"), *attribute_names(data)), symbols("P", len(data.rows)), rows)
-    yield from contribution_rules(data)
-    if any(all(map(is_left_out, data.features, *pair)) for pair in combinations(data.rows, 2)):
+    yield named_rows(
+        (text("Row"), *mixed.attribute_names(data)), symbols("P", len(data.rows)), rows
+    )
+    yield from mixed.contribution_rules(data)
+    if any(
+        all(map(mixed.is_left_out, data.features, *pair)) for pair in combinations(data.rows, 2)
+    ):
         yield say("If a pair has no feature left, answer “undefined”.")
 
 
-def _recoded(data: MixedData, code: Coding) -> Coded:
-    return tuple(coded(data.features, row, code) for row in data.rows)
+def _recoded(data: MixedData, code: mixed.Coding) -> Coded:
+    return tuple(mixed.coded(data.features, row, code) for row in data.rows)
 
 
 @step()
 def ranked(data: MixedData) -> Coded:
     """The table with ranks in place of ordinal values."""
-    return _recoded(data, rank)
+    return _recoded(data, mixed.rank)
 
 
 def _are_numbers(levels: Sequence[str]) -> bool:
-    return all(map(is_number, levels))
+    return all(map(attributes.is_number, levels))
 
 
 @ranked.mistake(
@@ -200,20 +158,25 @@ def _are_numbers(levels: Sequence[str]) -> bool:
 )
 def _raw_values(data: MixedData) -> Coded:
     return _recoded(
-        data, lambda levels, x: to_rational(x) if _are_numbers(levels) else levels.index(x) + 1
+        data,
+        lambda levels, x: method.to_rational(x) if _are_numbers(levels) else levels.index(x) + 1,
     )
 
 
 @step(
     PROPORTION,
-    Axis(lambda data, settings: [Math(pair_tex(*pair)) for pair in lower_pairs(len(data.rows))]),
-    Axis(attribute_names),
+    method.Axis(
+        lambda data, settings: [
+            Math(pairwise.pair_tex(*pair)) for pair in pairwise.lower_pairs(len(data.rows))
+        ]
+    ),
+    method.Axis(mixed.attribute_names),
     prompt="Give what each feature contributes to each pair, or “none” if it is left out.",
 )
 def contributions(data: MixedData, ranked: Coded, spans: Vector) -> Cells:
     return tuple(
-        tuple(map(contribution, data.features, ranked[i], ranked[j], spans))
-        for i, j in lower_pairs(len(ranked))
+        tuple(map(mixed.contribution, data.features, ranked[i], ranked[j], spans))
+        for i, j in pairwise.lower_pairs(len(ranked))
     )
 
 
@@ -229,22 +192,26 @@ def _explain_contributions(
         gap = rf"\lvert {show(x)} - {show.term(y)} \rvert"
         return show.cell(frac(gap, show(span)), value=value)
 
-    pairs = list(islice(lower_pairs(len(ranked)), MOST_WORKED))
+    pairs = list(islice(pairwise.lower_pairs(len(ranked)), pairwise.MOST_WORKED))
     rows = (
         map(cell, data.features, ranked[i], ranked[j], spans, values)
         for (i, j), values in zip(pairs, contributions, strict=False)
     )
     yield named_rows(
-        (text("Pair"), *attribute_names(data)), [Math(pair_tex(*p)) for p in pairs], rows
+        (text("Pair"), *mixed.attribute_names(data)),
+        [Math(pairwise.pair_tex(*p)) for p in pairs],
+        rows,
     )
 
 
 def _combined(
     data: MixedData, contributions: Cells, combine: Callable[[list[Number]], Number | Special]
 ) -> Cells:
-    return symmetric(
+    return pairwise.symmetric(
         len(data.rows),
-        lambda i, j: 0 if i == j else combine(counted_terms(contributions[i * (i - 1) // 2 + j])),
+        lambda i, j: (
+            0 if i == j else combine(mixed.counted_terms(contributions[i * (i - 1) // 2 + j]))
+        ),
     )
 
 
@@ -254,7 +221,7 @@ def _combined(
     BY_ROW,
     title="Dissimilarity matrix",
     prompt="Fill in the dissimilarity $d$ of each pair of rows.",
-    formula=f"d = {MEAN_CONTRIBUTION}",
+    formula=f"d = {mixed.MEAN_CONTRIBUTION}",
     triangle=True,
 )
 def matrix(data: MixedData, contributions: Cells) -> Cells:
@@ -264,25 +231,28 @@ def matrix(data: MixedData, contributions: Cells) -> Cells:
 @matrix.explain
 def _explain_matrix(show: Show, contributions: Cells, matrix: Matrix) -> Iterator[Block]:
     rows = (
-        (Math(pair_tex(i, j)), show.cell(show.mean(counted_terms(values)), value=matrix[i][j]))
-        for (i, j), values in zip(lower_pairs(len(matrix)), contributions, strict=True)
+        (
+            Math(pairwise.pair_tex(i, j)),
+            show.cell(show.mean(mixed.counted_terms(values)), value=matrix[i][j]),
+        )
+        for (i, j), values in zip(pairwise.lower_pairs(len(matrix)), contributions, strict=True)
     )
-    yield from working_table((text("Pair"), text("Dissimilarity")), rows)
-    yield from matrix_table(show, matrix)
+    yield from pairwise.working_table((text("Pair"), text("Dissimilarity")), rows)
+    yield from pairwise.matrix_table(show, matrix)
 
 
-matrix.mistake("not_averaged", NOT_AVERAGED, when=lambda data, settings: len(data.features) > 1)(
-    lambda data, contributions: _combined(data, contributions, total)
-)
+matrix.mistake(
+    "not_averaged", mixed.NOT_AVERAGED, when=lambda data, settings: len(data.features) > 1
+)(lambda data, contributions: _combined(data, contributions, total))
 
 
-@matrix.mistake("left_out_counted", LEFT_OUT_COUNTED, situational=True)
+@matrix.mistake("left_out_counted", mixed.LEFT_OUT_COUNTED, situational=True)
 def _over_all_features(data: MixedData, contributions: Cells) -> Cells:
     return _combined(data, contributions, lambda values: divide(total(values), len(data.features)))
 
 
 @contributions.mistake(
-    "left_out_counted", LEFT_OUT_COUNTED, when=has_type("asymmetric"), situational=True
+    "left_out_counted", mixed.LEFT_OUT_COUNTED, when=mixed.has_type("asymmetric"), situational=True
 )
 def _zeros_counted(data: MixedData, ranked: Coded, spans: Vector) -> Cells:
     as_nominal = Attribute(name=None, type="nominal", levels=None)
@@ -318,18 +288,18 @@ def similarities(matrix: Cells) -> Cells:
 @similarities.explain
 def _explain_similarities(show: Show, similarities: Matrix) -> Iterator[Block]:
     yield say("Subtract each dissimilarity from 1.")
-    yield from matrix_table(show, similarities)
+    yield from pairwise.matrix_table(show, similarities)
 
 
-def _shares_an_absence(work: Work) -> bool:
+def _shares_an_absence(work: method.Work) -> bool:
     data = work["data"]
     return any(
-        feature.type == "asymmetric" and known_values(data, column).count(0) > 1
+        feature.type == "asymmetric" and mixed.known_values(data, column).count(0) > 1
         for column, feature in enumerate(data.features)
     )
 
 
-KIND = Kind(
+KIND = method.Kind(
     title="Proximity with mixed attributes",
     data=MixedData,
     shape=MixedShape,
@@ -338,11 +308,13 @@ KIND = Kind(
     draw=draw,
     question=question,
     cases={
-        "missing_value": Case(
+        "missing_value": method.Case(
             "A value is missing.",
             lambda work: any(None in row for row in work["data"].rows),
             shape={"missing": 1},
         ),
-        "shared_absence": Case("Two rows are both 0 in an asymmetric feature.", _shares_an_absence),
+        "shared_absence": method.Case(
+            "Two rows are both 0 in an asymmetric feature.", _shares_an_absence
+        ),
     },
 )

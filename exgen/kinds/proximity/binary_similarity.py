@@ -16,21 +16,7 @@ from exgen.kinds.proximity._vector_pairs import (
     PairData,
     pair_table,
 )
-from exgen.method import (
-    MAX_COLUMNS,
-    PROPORTION,
-    Axis,
-    Case,
-    Draw,
-    Kind,
-    Numeric,
-    Show,
-    Step,
-    Text,
-    Vector,
-    frac,
-    step,
-)
+from exgen.method import PROPORTION, Show, Vector, frac, step
 from exgen.toolkit.attributes import to_bit
 from exgen.toolkit.metrics import BIT_INDEXES, NORMS_ADDED, BitCounts
 from exgen.toolkit.tables import named_rows, numbers
@@ -48,7 +34,7 @@ def _spelt_out(given: Any) -> Any:
 
 Bits = Annotated[
     tuple[Annotated[int, BeforeValidator(to_bit)], ...],
-    Field(min_length=1, max_length=MAX_COLUMNS),
+    Field(min_length=1, max_length=method.MAX_COLUMNS),
     BeforeValidator(_spelt_out, json_schema_input_type=list[int | bool | str] | str | int),
 ]
 
@@ -61,7 +47,7 @@ class BitsData(PairData):
 class BitsShape(method.Shape):
     features: (
         Annotated[int, Field(ge=4, le=30)]
-        | Annotated[tuple[Text, ...], Field(min_length=4, max_length=30)]
+        | Annotated[tuple[method.Text, ...], Field(min_length=4, max_length=30)]
     ) = Field(12, description="How many positions, or the name of each.")
 
 
@@ -75,7 +61,7 @@ _MEANINGS = (
 )
 
 
-def draw(stream: Draw, shape: BitsShape, settings: BitsSettings) -> BitsData:
+def draw(stream: method.Draw, shape: BitsShape, settings: BitsSettings) -> BitsData:
     names = None if isinstance(shape.features, int) else shape.features
     width = shape.features if isinstance(shape.features, int) else len(shape.features)
     # Three cuts share the positions out: every pattern occurs, or two indexes would agree.
@@ -91,13 +77,13 @@ def question(data: BitsData, settings: BitsSettings) -> Iterator[Block]:
     yield say("A 1 means present and a 0 absent. If an index is 0/0, answer “undefined”.")
 
 
-def _positions(data: BitsData, settings: BitsSettings | None = None) -> Numeric:
-    return Numeric(0, len(data.a), count=True)
+def _positions(data: BitsData, settings: BitsSettings | None = None) -> method.Numeric:
+    return method.Numeric(0, len(data.a), count=True)
 
 
 @step(
     _positions,
-    Axis(lambda data, settings: tuple(map(Math, _SYMBOLS))),
+    method.Axis(lambda data, settings: tuple(map(Math, _SYMBOLS))),
     prompt="Count the positions of each sort: $f_{11}$ (1 in both), $f_{10}$ (1 in $a$ only), "
     "$f_{01}$ (1 in $b$ only) and $f_{00}$ (0 in both).",
     total=lambda data, settings: len(data.a),
@@ -146,7 +132,7 @@ def _cosine_tex(f: Sequence[object]) -> str:
     return frac(f[0], rf"\sqrt{{({f[0]} + {f[1]})({f[0]} + {f[2]})}}")
 
 
-def _similarity(name: str, title: Message, prompt: Message, remark: Message) -> Step:
+def _similarity(name: str, title: Message, prompt: Message, remark: Message) -> method.Step:
     function, working = _index(name), _cosine_tex if name == "cosine" else BIT_INDEXES[name].tex
     formula = f"s = {working(_SYMBOLS)}"
     made = step(PROPORTION, name=name, title=title, prompt=prompt, formula=formula)(function)
@@ -286,7 +272,7 @@ hamming.mistake(
 )(lambda settings, counts: _in_units(settings, counts[0] + counts[3], counts))
 
 
-KIND = Kind(
+KIND = method.Kind(
     title="Similarity of binary vectors",
     settings=BitsSettings,
     data=BitsData,
@@ -296,7 +282,7 @@ KIND = Kind(
     draw=draw,
     question=question,
     cases={
-        "sparse": Case(
+        "sparse": method.Case(
             "Shared 0s make simple matching high while Jaccard is low.",
             lambda work: work["smc"] > Fraction(3, 5) and work["jaccard"] < Fraction(1, 2),
             shape={"features": 16},

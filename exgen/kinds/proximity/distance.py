@@ -5,51 +5,29 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, WrapValidator, model_validator
 
+from exgen import method
 from exgen.document import Block, Equation, say, text
 from exgen.exact import Number, places_of
 from exgen.kinds.proximity._vector_pairs import AS_WRITTEN, BY_VECTOR, PairData, both, pair_table
-from exgen.method import (
-    MAX_COLUMNS,
-    Case,
-    Coordinates,
-    Draw,
-    Kind,
-    Matrix,
-    OnlyWith,
-    Points,
-    Show,
-    Unusable,
-    step,
-)
+from exgen.method import Matrix, Show, Unusable, step
+from exgen.toolkit import metrics, sampling
 from exgen.toolkit.checks import require_length, require_width
-from exgen.toolkit.metrics import (
-    METRIC_STEPS,
-    Measure,
-    MetricSettings,
-    distance_formula,
-    distance_type,
-    metric_conventions,
-    validate_metric,
-    with_metric,
-)
-from exgen.toolkit.sampling import (
-    MAX_DRAWN_ROWS,
-    VectorShape,
-    draw_differing,
-    draw_points,
-    whole_distance_from,
-)
+from exgen.toolkit.metrics import Measure, MetricSettings
 from exgen.toolkit.scaling import SCALING_SKIPPED, is_scaled, scale_formula, scaling_step
 from exgen.toolkit.tables import data_table
 
 
 def _string_or_vector(value: Any, as_vector: Any) -> Any:
-    return value if isinstance(value, str) and 0 < len(value) <= MAX_COLUMNS else as_vector(value)
+    return (
+        value
+        if isinstance(value, str) and 0 < len(value) <= method.MAX_COLUMNS
+        else as_vector(value)
+    )
 
 
 Operand = Annotated[
-    Coordinates,
-    WrapValidator(_string_or_vector, json_schema_input_type=Coordinates | str),
+    method.Coordinates,
+    WrapValidator(_string_or_vector, json_schema_input_type=method.Coordinates | str),
     AS_WRITTEN,
 ]
 
@@ -57,8 +35,10 @@ Operand = Annotated[
 class DistanceData(PairData):
     a: Operand = Field(description="A vector, or for `hamming` a string.")
     b: Operand = Field(description="Another of the same length.")
-    rows: Points | None = Field(None, description="Training rows, for scaling or the covariance.")
-    covariance: Annotated[Points | None, OnlyWith(metric="mahalanobis")] = Field(
+    rows: method.Points | None = Field(
+        None, description="Training rows, for scaling or the covariance."
+    )
+    covariance: Annotated[method.Points | None, method.OnlyWith(metric="mahalanobis")] = Field(
         None, description="The covariance matrix, for `mahalanobis`."
     )
 
@@ -70,8 +50,10 @@ class DistanceData(PairData):
         return self
 
 
-class DistanceShape(VectorShape):
-    rows: int = Field(4, ge=2, le=MAX_DRAWN_ROWS, description="How many training rows to scale by.")
+class DistanceShape(sampling.VectorShape):
+    rows: int = Field(
+        4, ge=2, le=sampling.MAX_DRAWN_ROWS, description="How many training rows to scale by."
+    )
 
 
 def validate(data: DistanceData, settings: MetricSettings) -> None:
@@ -82,17 +64,17 @@ def validate(data: DistanceData, settings: MetricSettings) -> None:
             "numbers of a vector."
         )
         raise Unusable("`a` and `b` are strings", remedy, ("data", "a"), said=said)
-    validate_metric(data, settings, data.a, data.b)
+    metrics.validate_metric(data, settings, data.a, data.b)
 
 
-def draw(stream: Draw, shape: DistanceShape, settings: MetricSettings) -> DistanceData:
+def draw(stream: method.Draw, shape: DistanceShape, settings: MetricSettings) -> DistanceData:
     is_mahalanobis = settings.metric == "mahalanobis"
     features = shape.columns(settings, 2 if is_mahalanobis else 3)
-    a, b, *rows = draw_points(stream, features, 2 + shape.rows * is_scaled(None, settings))
+    a, b, *rows = sampling.draw_points(stream, features, 2 + shape.rows * is_scaled(None, settings))
     if "whole_distances" in stream.cases and settings.metric == "euclidean":
-        b = stream.choice(whole_distance_from(a, features) or [b])
+        b = stream.choice(sampling.whole_distance_from(a, features) or [b])
     if settings.metric == "hamming":
-        b = draw_differing(stream, features, a)
+        b = sampling.draw_differing(stream, features, a)
     covariance = None
     if is_mahalanobis and not rows:
         # L Lᵀ with a positive diagonal in L is positive definite.
@@ -111,7 +93,7 @@ def question(data: DistanceData, settings: MetricSettings) -> Iterator[Block]:
     if data.rows:
         yield say("The training rows are:")
         yield data_table(data)
-    yield from metric_conventions(data, settings)
+    yield from metrics.metric_conventions(data, settings)
 
 
 scaled_points = scaling_step(
@@ -126,7 +108,11 @@ scaled_points = scaling_step(
 scaled_points.mistake("scaling_skipped", SCALING_SKIPPED)(both)
 
 
-@step(distance_type, prompt=with_metric(text("How far is $a$ from $b$?")), formula=distance_formula)
+@step(
+    metrics.distance_type,
+    prompt=metrics.with_metric(text("How far is $a$ from $b$?")),
+    formula=metrics.distance_formula,
+)
 def distance(measure: Measure, scaled_points: Matrix) -> Number:
     return measure.between(*scaled_points)
 
@@ -141,18 +127,18 @@ def _explain(
     yield Equation(f"d(a, b) = {measure.working(show, a, b, distance)}")
 
 
-KIND = Kind(
+KIND = method.Kind(
     title="Distance between two points",
     settings=MetricSettings,
     data=DistanceData,
     shape=DistanceShape,
-    steps=(*METRIC_STEPS, scaled_points, scaled_points.otherwise(both), distance),
+    steps=(*metrics.METRIC_STEPS, scaled_points, scaled_points.otherwise(both), distance),
     ask=("distance",),
     draw=draw,
     question=question,
     validate=validate,
     cases={
-        "whole_distances": Case(
+        "whole_distances": method.Case(
             "The distance is a whole number.", lambda work: places_of(work["distance"]) == 0
         )
     },

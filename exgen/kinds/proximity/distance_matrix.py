@@ -7,41 +7,21 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from exgen import method
 from exgen.document import Block, Point, say, text
-from exgen.method import (
-    Axis,
-    Case,
-    Draw,
-    Kind,
-    Matrix,
-    OnlyWith,
-    Points,
-    Show,
-    Unusable,
-    Work,
-    step,
-)
-from exgen.toolkit import pairwise, scaling
+from exgen.method import Matrix, Show, Unusable, step
+from exgen.toolkit import metrics, pairwise, scaling
 from exgen.toolkit.checks import require_length, require_width
-from exgen.toolkit.metrics import (
-    MEASURE_STEPS,
-    MINKOWSKI_FAMILY,
-    Measure,
-    MetricSettings,
-    distance_formula,
-    distance_type,
-    metric_conventions,
-    validate_metric,
-    with_metric,
-)
 from exgen.toolkit.plots import scatter, xy
 from exgen.toolkit.sampling import VectorShape, draw_points
 from exgen.toolkit.tables import BY_ROW, TableData, data_table, numbers, symbols
 
 
 class DistanceMatrixData(TableData):
-    others: Points | None = Field(None, description="A second set of points, one per column.")
-    covariance: Annotated[Points | None, OnlyWith(metric="mahalanobis")] = Field(
+    others: method.Points | None = Field(
+        None, description="A second set of points, one per column."
+    )
+    covariance: Annotated[method.Points | None, method.OnlyWith(metric="mahalanobis")] = Field(
         None, description="For `mahalanobis`. Default: estimated from `rows`."
     )
 
@@ -64,7 +44,9 @@ class DistanceMatrixShape(VectorShape):
     others: int = Field(0, ge=0, le=30, description="How many points in a second set.")
 
 
-def draw(stream: Draw, shape: DistanceMatrixShape, settings: MetricSettings) -> DistanceMatrixData:
+def draw(
+    stream: method.Draw, shape: DistanceMatrixShape, settings: metrics.MetricSettings
+) -> DistanceMatrixData:
     points = draw_points(stream, shape.columns(settings), shape.rows + shape.others)
     rows, others = points[: shape.rows], points[shape.rows :]
     return DistanceMatrixData(
@@ -72,25 +54,25 @@ def draw(stream: Draw, shape: DistanceMatrixShape, settings: MetricSettings) -> 
     )
 
 
-def question(data: DistanceMatrixData, settings: MetricSettings) -> Iterator[Block]:
+def question(data: DistanceMatrixData, settings: metrics.MetricSettings) -> Iterator[Block]:
     others = data.others or ()
     table = data_table(data)
     named = zip(symbols("Q", len(others)), others, strict=True)
     yield replace(table, rows=(*table.rows, *((name, *numbers(point)) for name, point in named)))
-    is_plane = settings.metric in MINKOWSKI_FAMILY and len(data.rows[0]) == 2
+    is_plane = settings.metric in metrics.MINKOWSKI_FAMILY and len(data.rows[0]) == 2
     if is_plane and settings.scaling == "none":
         marks = (Point(xy(point), f"Q{n}", role="query") for n, point in enumerate(others, 1))
         yield from scatter(data, *marks, alt=text("Stars mark the second set.") if others else "")
-    conventions = list(metric_conventions(data, settings))
+    conventions = list(metrics.metric_conventions(data, settings))
     if others and conventions and not data.covariance:
         yield say("The training rows are those named $P$.")
     yield from conventions
 
 
-_BY_OTHER = Axis(lambda data, settings: symbols("Q", len(data.others)))
+_BY_OTHER = method.Axis(lambda data, settings: symbols("Q", len(data.others)))
 
 
-def _others(data: DistanceMatrixData, settings: MetricSettings) -> Matrix:
+def _others(data: DistanceMatrixData, settings: metrics.MetricSettings) -> Matrix:
     return data.others or ()
 
 
@@ -105,22 +87,22 @@ scaled_others = scaling.scaling_step(
 
 
 @step(
-    distance_type,
+    metrics.distance_type,
     BY_ROW,
     _BY_OTHER,
     name="matrix",
     title="Distance matrix",
-    prompt=with_metric(text("Fill in the distance from each $P$ to each $Q$.")),
-    formula=distance_formula,
+    prompt=metrics.with_metric(text("Fill in the distance from each $P$ to each $Q$.")),
+    formula=metrics.distance_formula,
     when=lambda data, settings: bool(data.others),
 )
-def _across(measure: Measure, scaled_rows: Matrix, scaled_others: Matrix) -> Matrix:
+def _across(measure: metrics.Measure, scaled_rows: Matrix, scaled_others: Matrix) -> Matrix:
     return tuple(tuple([measure.between(p, q) for q in scaled_others]) for p in scaled_rows)
 
 
 @_across.explain
 def _explain_across(
-    show: Show, measure: Measure, scaled_rows: Matrix, scaled_others: Matrix, matrix: Matrix
+    show: Show, measure: metrics.Measure, scaled_rows: Matrix, scaled_others: Matrix, matrix: Matrix
 ) -> Iterator[Block]:
     pairs = product(range(len(scaled_rows)), range(len(scaled_others)))
     sides = scaled_rows, scaled_others
@@ -128,7 +110,7 @@ def _explain_across(
     yield from pairwise.matrix_table(show, matrix, "Q")
 
 
-def _closest(work: Work) -> set[tuple[int, int]]:
+def _closest(work: method.Work) -> set[tuple[int, int]]:
     matrix = work["matrix"]
     everywhere = product(range(len(matrix)), range(len(matrix[0])))
     pairs = list(everywhere if work["data"].others else pairwise.lower_pairs(len(matrix)))
@@ -136,22 +118,22 @@ def _closest(work: Work) -> set[tuple[int, int]]:
     return {(i, j) for i, j in pairs if matrix[i][j] == least}
 
 
-KIND = Kind(
+KIND = method.Kind(
     title="Distance matrix",
-    settings=MetricSettings,
+    settings=metrics.MetricSettings,
     data=DistanceMatrixData,
     shape=DistanceMatrixShape,
     steps=(
-        *scaling.scaling_steps(scaled_others, _others, *MEASURE_STEPS),
+        *scaling.scaling_steps(scaled_others, _others, *metrics.MEASURE_STEPS),
         replace(pairwise.matrix, when=lambda data, settings: not data.others),
         _across,
     ),
     ask=("matrix",),
     draw=draw,
     question=question,
-    validate=lambda data, settings: validate_metric(data, settings, *data.others or ()),
+    validate=lambda data, settings: metrics.validate_metric(data, settings, *data.others or ()),
     cases={
-        "scaling_changes_closest_pair": Case(
+        "scaling_changes_closest_pair": method.Case(
             "Without scaling, another pair would be the closest.",
             lambda work: _closest(work).isdisjoint(_closest(work.under(scaling="none"))),
             settings={"scaling": "min_max"},

@@ -7,49 +7,15 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from exgen import method
 from exgen.document import Block, Inline, Paragraph, Point, say, text
 from exgen.exact import UNDEFINED, Fraction, Number, Special, exp, log, power, sqrt, total
-from exgen.method import (
-    NON_NEGATIVE,
-    NUMBER,
-    Case,
-    Draw,
-    Given,
-    Kind,
-    Matrix,
-    Numeric,
-    Row,
-    Show,
-    Step,
-    Vector,
-    frac,
-    given,
-    step,
-)
-from exgen.toolkit import pairwise
+from exgen.method import NON_NEGATIVE, NUMBER, Matrix, Show, Vector, frac, given, step
+from exgen.toolkit import metrics, pairwise, tables
 from exgen.toolkit.bounds import among_rows
 from exgen.toolkit.linear import columns, mean, median
-from exgen.toolkit.metrics import (
-    METRIC_STEPS,
-    MetricSettings,
-    distance_type,
-    metric_conventions,
-    squared,
-    validate_metric,
-    with_metric,
-)
 from exgen.toolkit.plots import scatter, xy
 from exgen.toolkit.sampling import Drawn, Feature, VectorShape, draw_points
-from exgen.toolkit.tables import (
-    BY_FEATURE,
-    BY_ROW,
-    TableData,
-    by_columns,
-    by_feature,
-    data_table,
-    row_count,
-    row_name,
-)
 
 MAX_GROUP = 1000
 # Past this, the distances and their totals are still worked out but cannot be asked.
@@ -58,7 +24,7 @@ _MOST_BY_HAND = 30
 _MOST_BITS = 1000
 
 
-class GroupData(TableData):
+class GroupData(tables.TableData):
     @model_validator(mode="after")
     def _can_be_paired(self) -> Self:
         pairwise.limit_rows(self.rows, most=MAX_GROUP)
@@ -69,7 +35,7 @@ class GroupShape(VectorShape):
     rows: int = Field(5, ge=2, le=_MOST_BY_HAND, description="How many rows.")
 
 
-def draw(stream: Draw, shape: GroupShape, settings: MetricSettings) -> GroupData:
+def draw(stream: method.Draw, shape: GroupShape, settings: metrics.MetricSettings) -> GroupData:
     features = shape.columns(settings)
     if not shape.features and not settings.wants_bits:
         # A single 0 would make the geometric mean 0.
@@ -79,16 +45,16 @@ def draw(stream: Draw, shape: GroupShape, settings: MetricSettings) -> GroupData
     return GroupData(features=shape.names, rows=draw_points(stream, features, shape.rows))
 
 
-def question(data: GroupData, settings: MetricSettings) -> Iterator[Block]:
-    yield data_table(data)
-    if conventions := list(metric_conventions(data, settings)):
+def question(data: GroupData, settings: metrics.MetricSettings) -> Iterator[Block]:
+    yield tables.data_table(data)
+    if conventions := list(metrics.metric_conventions(data, settings)):
         yield say("Means are taken of the values as they stand. What follows is for distances.")
         yield from conventions
 
 
 @step(
     NUMBER,
-    BY_FEATURE,
+    tables.BY_FEATURE,
     prompt="Find the centroid: the arithmetic mean of each feature.",
     formula=r"\bar{x} = \frac{1}{n} \sum_i x_i",
 )
@@ -105,7 +71,7 @@ def _explain_centroid(show: Show, data: GroupData, centroid: Vector) -> Iterator
         show.cell(show.mean(column), frac(show(total(column)), len(column)), value=value)
         for column, value in zip(columns(data.rows), centroid, strict=True)
     ]
-    yield by_feature(data, text("Arithmetic mean"), workings)
+    yield tables.by_feature(data, text("Arithmetic mean"), workings)
 
 
 def _geometric(column: Drawn) -> Number | Special:
@@ -117,7 +83,7 @@ def _geometric(column: Drawn) -> Number | Special:
     return power(product, Fraction(1, len(column)))
 
 
-def _geometric_prompt(data: GroupData, settings: MetricSettings) -> Inline:
+def _geometric_prompt(data: GroupData, settings: metrics.MetricSettings) -> Inline:
     negative = " ", text("For one with a negative value, answer “undefined”.")
     has_negative = min(map(min, data.rows)) < 0
     return text("Find the geometric mean of each feature."), negative if has_negative else ""
@@ -125,7 +91,7 @@ def _geometric_prompt(data: GroupData, settings: MetricSettings) -> Inline:
 
 @step(
     NON_NEGATIVE,
-    BY_FEATURE,
+    tables.BY_FEATURE,
     prompt=_geometric_prompt,
     formula=r"g = (x_1 \times x_2 \times \dots \times x_n)^{1/n}",
 )
@@ -149,11 +115,11 @@ def _explain_geometric(show: Show, data: GroupData, geometric_mean: Vector) -> I
             forms.append(given(product))
         root = f"^{{1/{len(column)}}}"
         workings.append(show.cell(*(form + root for form in forms), value=value))
-    yield by_feature(data, text("Geometric mean"), workings)
+    yield tables.by_feature(data, text("Geometric mean"), workings)
     yield say("It is never above the arithmetic mean, and one large value moves it less.")
 
 
-def _has_rows(low: int, high: int = MAX_GROUP) -> Given[bool]:
+def _has_rows(low: int, high: int = MAX_GROUP) -> method.Given[bool]:
     return lambda data, settings: low <= len(data.rows) <= high
 
 
@@ -185,16 +151,16 @@ def _distances_from(matrix: Matrix, row: int) -> list[Number]:
     return [*matrix[row][:row], *[later[row] for later in matrix[row + 1 :]]]
 
 
-def _total_type(data: GroupData, settings: MetricSettings) -> Numeric:
-    one = distance_type(data, settings)
+def _total_type(data: GroupData, settings: metrics.MetricSettings) -> method.Numeric:
+    one = metrics.distance_type(data, settings)
     return replace(one, high=one.high and one.high * (len(data.rows) - 1))
 
 
 @step(
     _total_type,
-    BY_ROW,
+    tables.BY_ROW,
     title="Total distances",
-    prompt=with_metric(text("For each row, add up its distances to the other rows.")),
+    prompt=metrics.with_metric(text("For each row, add up its distances to the other rows.")),
     formula=r"T_i = \sum_{j \neq i} d(P_i, P_j)",
 )
 def totals(matrix: Matrix) -> Vector:
@@ -207,9 +173,9 @@ def _explain_totals(show: Show, matrix: Matrix, totals: Vector, medoid: int) -> 
     if len(shown) > _MOST_BY_HAND:
         shown = sorted(shown, key=totals.__getitem__)[:10]
         yield say("These are the ten smallest totals.")
-    yield by_columns(
+    yield tables.by_columns(
         (text("Row"), text("Total")),
-        [row_name(row + 1) for row in shown],
+        [tables.row_name(row + 1) for row in shown],
         [
             show.cell(show.sum(map(show, _distances_from(matrix, n))), value=totals[n])
             for n in shown
@@ -220,8 +186,8 @@ def _explain_totals(show: Show, matrix: Matrix, totals: Vector, medoid: int) -> 
 
 
 @step(
-    Row(row_count),
-    prompt=with_metric(
+    method.Row(tables.row_count),
+    prompt=metrics.with_metric(
         text("Which row is the medoid, the one with the least total distance to the others?"),
         text("In a tie, give the lower row number."),
     ),
@@ -244,7 +210,7 @@ def _explain_medoid(
         "The least total is $%(total)s$, so the medoid is %(row)s. Unlike the centroid, it is "
         "always one of the rows.",
         total=show.answer(totals[medoid - 1]),
-        row=row_name(medoid),
+        row=tables.row_name(medoid),
     )
     tie = text("Of the rows that tie for the least total, the lower wins.")
     yield Paragraph((tie, " ", found) if _is_tied(totals) else found)
@@ -261,7 +227,7 @@ medoid.mistake(
 
 def _nearest_centroid(data: GroupData) -> list[int]:
     centre = centroid.recipe.function(data)
-    gaps = [squared(row, centre) for row in data.rows]
+    gaps = [metrics.squared(row, centre) for row in data.rows]
     least = min(gaps)
     return [row for row, gap in enumerate(gaps, 1) if gap == least]
 
@@ -273,16 +239,16 @@ medoid.mistake(
 )(lambda data: _nearest_centroid(data)[0])
 
 
-def _steps(data: GroupData, settings: MetricSettings) -> tuple[Step, ...]:
+def _steps(data: GroupData, settings: metrics.MetricSettings) -> tuple[method.Step, ...]:
     paired = (pairwise.matrix, totals)
     if not 1 < len(data.rows) <= _MOST_BY_HAND:
         paired = (replace(pairwise.matrix, answer=None), replace(totals, answer=None))
-    return centroid, geometric_mean, *METRIC_STEPS, *paired, medoid
+    return centroid, geometric_mean, *metrics.METRIC_STEPS, *paired, medoid
 
 
-KIND = Kind(
+KIND = method.Kind(
     title="Exemplars of a group",
-    settings=MetricSettings,
+    settings=metrics.MetricSettings,
     data=GroupData,
     shape=GroupShape,
     steps=_steps,
@@ -291,9 +257,9 @@ KIND = Kind(
     ),
     draw=draw,
     question=question,
-    validate=validate_metric,
+    validate=metrics.validate_metric,
     cases={
-        "medoid_not_nearest_centroid": Case(
+        "medoid_not_nearest_centroid": method.Case(
             "The row nearest to the centroid is not the medoid.",
             lambda work: work["medoid"] not in _nearest_centroid(work["data"]),
         )

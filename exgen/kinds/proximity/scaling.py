@@ -9,15 +9,8 @@ from pydantic import Field
 
 from exgen.document import Block, Paragraph, text
 from exgen.method import Coordinates, Draw, Kind, Unusable, Vector
-from exgen.toolkit import scaling
-from exgen.toolkit.sampling import (
-    MAX_DRAWN_ROWS,
-    Drawn,
-    Feature,
-    VectorShape,
-    draw_point,
-    with_whole_mean,
-)
+from exgen.toolkit import sampling, scaling
+from exgen.toolkit.sampling import Drawn, Feature, VectorShape
 from exgen.toolkit.tables import TableData, data_table
 
 
@@ -32,18 +25,18 @@ class RowsToScale(TableData):
 
 
 class RowsToScaleShape(VectorShape):
-    rows: int = Field(4, ge=2, le=MAX_DRAWN_ROWS, description="How many training rows.")
+    rows: int = Field(4, ge=2, le=sampling.MAX_DRAWN_ROWS, description="How many training rows.")
 
 
 def _column(stream: Draw, feature: Feature, count: int, settings: RequiredScaling) -> Drawn:
-    make = partial(draw_point, stream, [feature] * count)
-    return with_whole_mean(make) if settings.scaling == "z_score" else make()
+    make = partial(sampling.draw_point, stream, [feature] * count)
+    return sampling.with_whole_mean(make) if settings.scaling == "z_score" else make()
 
 
 def draw(stream: Draw, shape: RowsToScaleShape, settings: RequiredScaling) -> RowsToScale:
     features = shape.columns(settings)
     columns = [_column(stream, feature, shape.rows, settings) for feature in features]
-    rows, query = tuple(zip(*columns, strict=True)), draw_point(stream, features)
+    rows, query = tuple(zip(*columns, strict=True)), sampling.draw_point(stream, features)
     if len({query, *rows}) <= shape.rows <= max(feature.steps for feature in features) // 2:
         raise Unusable("a row is repeated", "widen the features or lower `rows`")
     return RowsToScale(features=shape.names, rows=rows, query=query)

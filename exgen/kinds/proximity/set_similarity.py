@@ -16,21 +16,7 @@ from exgen.kinds.proximity._vector_pairs import (
     JACCARD_USED,
     require_alike,
 )
-from exgen.method import (
-    COUNT,
-    MAX_ROWS,
-    PROPORTION,
-    Axis,
-    Draw,
-    Kind,
-    Settings,
-    Show,
-    Text,
-    Unusable,
-    Vector,
-    frac,
-    step,
-)
+from exgen.method import COUNT, PROPORTION, Show, Unusable, Vector, frac, step
 from exgen.toolkit.checks import require_different
 from exgen.toolkit.texts import joining_rule, words
 
@@ -48,9 +34,9 @@ def _text_or_list(value: Any, as_list: Any) -> Any:
 
 
 Collection = Annotated[
-    tuple[Text, ...],
-    Field(max_length=MAX_ROWS),
-    WrapValidator(_text_or_list, json_schema_input_type=list[Text] | str),
+    tuple[method.Text, ...],
+    Field(max_length=method.MAX_ROWS),
+    WrapValidator(_text_or_list, json_schema_input_type=list[method.Text] | str),
     AS_WRITTEN,
 ]
 
@@ -66,7 +52,7 @@ class SetsData(method.Data):
         return self
 
 
-def _are_texts(data: SetsData, settings: Settings | None = None) -> bool:
+def _are_texts(data: SetsData, settings: method.Settings | None = None) -> bool:
     return isinstance(data.a, str)
 
 
@@ -84,13 +70,13 @@ def _phrases(sample: str) -> tuple[tuple[str, ...], ...]:
 
 
 class SetsShape(method.Shape):
-    phrases: tuple[Annotated[tuple[Text, ...], Field(min_length=1)], ...] = Field(
+    phrases: tuple[Annotated[tuple[method.Text, ...], Field(min_length=1)], ...] = Field(
         _phrases(_SAMPLE.id),
         min_length=1,
         max_length=50,
         description="Lists of phrases. Each text takes one phrase from each list, in order.",
     )
-    items: Annotated[tuple[Text, ...], Field(min_length=4, max_length=60)] | None = Field(
+    items: Annotated[tuple[method.Text, ...], Field(min_length=4, max_length=60)] | None = Field(
         None, description="Draw two overlapping lists of these, in place of texts."
     )
 
@@ -102,7 +88,7 @@ class SetsShape(method.Shape):
         return self
 
 
-def draw(stream: Draw, shape: SetsShape, settings: Settings) -> SetsData:
+def draw(stream: method.Draw, shape: SetsShape, settings: method.Settings) -> SetsData:
     if not shape.items:
         is_own = "phrases" in shape.model_fields_set
         phrases = shape.phrases if is_own else _phrases(stream.worded(_SAMPLE))
@@ -119,7 +105,7 @@ def _braced(members: Iterable[str]) -> str:
     return "{" + ", ".join(listed[:_MOST_LISTED] + ["…"] * (len(listed) > _MOST_LISTED)) + "}"
 
 
-def question(data: SetsData, settings: Settings) -> Iterator[Block]:
+def question(data: SetsData, settings: method.Settings) -> Iterator[Block]:
     for name, given in (("A", data.a), ("B", data.b)):
         shown = text("“%(words)s”", words=given) if isinstance(given, str) else ", ".join(given)
         yield Paragraph((Math(name), ": ", shown or text("(nothing)")))
@@ -143,7 +129,7 @@ def _asking(of_texts: Inline, of_lists: Inline) -> method.Given[Inline]:
 
 @step(
     COUNT,
-    Axis(lambda data, settings: (Math(r"\lvert A \rvert"), Math(r"\lvert B \rvert"))),
+    method.Axis(lambda data, settings: (Math(r"\lvert A \rvert"), Math(r"\lvert B \rvert"))),
     title="The two sets",
     prompt=_asking(
         text("How many words are in each set?"), text("How many items are in each set?")
@@ -292,7 +278,7 @@ dice.mistake("not_doubled", "You left out the 2. Dice counts the shared members 
 dice.mistake(*JACCARD_USED)(_jaccard_from_sizes)
 
 
-KIND = Kind(
+KIND = method.Kind(
     title="Similarity of two sets",
     data=SetsData,
     shape=SetsShape,

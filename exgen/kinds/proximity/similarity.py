@@ -16,36 +16,12 @@ from exgen.kinds.proximity._vector_pairs import (
     entry_names,
     pair_table,
 )
-from exgen.method import (
-    NON_NEGATIVE,
-    NUMBER,
-    Axis,
-    Case,
-    Draw,
-    Given,
-    Kind,
-    Matrix,
-    Numeric,
-    Show,
-    Unusable,
-    Vector,
-    frac,
-    setting,
-    step,
-)
+from exgen.method import NON_NEGATIVE, NUMBER, Matrix, Show, Unusable, Vector, frac, setting, step
+from exgen.toolkit import sampling
 from exgen.toolkit.bounds import among
 from exgen.toolkit.linear import dot, mean
 from exgen.toolkit.metrics import NORMS_ADDED
-from exgen.toolkit.sampling import (
-    Drawn,
-    Feature,
-    VectorShape,
-    draw_near,
-    draw_point,
-    draw_points,
-    whole_distance_from,
-    with_whole_mean,
-)
+from exgen.toolkit.sampling import Drawn, Feature, VectorShape
 from exgen.toolkit.tables import named_rows
 
 
@@ -63,25 +39,25 @@ def _letters(settings: SimilaritySettings) -> tuple[str, str]:
     return ("u", "v") if settings.measure == "pearson" else ("a", "b")
 
 
-def _correlated(stream: Draw, features: tuple[Feature, ...]) -> tuple[Drawn, Drawn]:
-    a = with_whole_mean(lambda: draw_point(stream, features))
+def _correlated(stream: method.Draw, features: tuple[Feature, ...]) -> tuple[Drawn, Drawn]:
+    a = sampling.with_whole_mean(lambda: sampling.draw_point(stream, features))
     slope = -0.7 if "negative_correlation" in stream.cases else stream.choice((0.7, -0.7))
     centres = [0.5 + slope * (share - 0.5) for share in map(Feature.share, features, a)]
-    return a, with_whole_mean(lambda: draw_near(stream, features, centres, 0.2))
+    return a, sampling.with_whole_mean(lambda: sampling.draw_near(stream, features, centres, 0.2))
 
 
-def draw(stream: Draw, shape: VectorShape, settings: SimilaritySettings) -> PairData:
+def draw(stream: method.Draw, shape: VectorShape, settings: SimilaritySettings) -> PairData:
     features = shape.columns(width=5 if settings.measure == "pearson" else 3)
     if settings.measure == "pearson":
         a, b = _correlated(stream, features)
     elif "whole_norms" in stream.cases:
-        whole = whole_distance_from((0,) * len(features), features)
+        whole = sampling.whole_distance_from((0,) * len(features), features)
         off_axes = [point for point in whole if sum(map(bool, point)) > 1]
         if len(off_axes) < 2:
             raise Unusable("too few vectors have a whole length", "widen the features")
         a, b = stream.sample(off_axes, 2)
     else:
-        a, b = draw_points(stream, features, 2)
+        a, b = sampling.draw_points(stream, features, 2)
     return PairData(features=shape.names, a=a, b=b)
 
 
@@ -112,13 +88,13 @@ def _explain_means(show: Show, data: PairData, means: Vector) -> Iterator[Block]
         yield Equation(rf"\bar{{{letter}}} = {show.chain(show.mean(vector), value=value)}")
 
 
-_VECTORS = Axis(lambda data, settings: tuple(map(Math, _letters(settings))))
+_VECTORS = method.Axis(lambda data, settings: tuple(map(Math, _letters(settings))))
 
 
 @step(
     NUMBER,
     _VECTORS,
-    Axis(entry_names),
+    method.Axis(entry_names),
     title="Centred vectors",
     prompt=r"Centre the vectors: find $u = a - \bar{a}$ and $v = b - \bar{b}$.",
     formula=r"u_j = a_j - \bar{a}, \quad v_j = b_j - \bar{b}",
@@ -140,12 +116,12 @@ centred.mistake("not_centred", "You used the raw values. Subtract each vector's 
 )
 
 
-def _of_pair(template: str) -> Given[str]:
+def _of_pair(template: str) -> method.Given[str]:
     """TeX in which A and B stand for the vectors."""
     return lambda data, s: template.replace("A", _letters(s)[0]).replace("B", _letters(s)[1])
 
 
-def _asking(prompt: Callable[[str, str], Inline]) -> Given[Inline]:
+def _asking(prompt: Callable[[str, str], Inline]) -> method.Given[Inline]:
     """`prompt` is given the letters of the two vectors."""
     centring = " ", text("Here $u$ and $v$ are $a$ and $b$ less their means.")
     return lambda data, s: (prompt(*_letters(s)), centring if s.measure == "pearson" else "")
@@ -245,12 +221,18 @@ def _prompt(data: PairData, settings: SimilaritySettings) -> Inline:
     return find[settings.measure], " ", text("If it has no value, answer “undefined”.")
 
 
-@step(Numeric(-1, 1), prompt=_prompt, formula=_formula, when=_uses("cosine", "pearson"))
+@step(method.Numeric(-1, 1), prompt=_prompt, formula=_formula, when=_uses("cosine", "pearson"))
 def similarity(dot_product: Number, norms: Vector) -> Number:
     return divide(dot_product, norms[0] * norms[1])
 
 
-@step(Numeric(-1, 1), name="similarity", prompt=_prompt, formula=_formula, when=_uses("tanimoto"))
+@step(
+    method.Numeric(-1, 1),
+    name="similarity",
+    prompt=_prompt,
+    formula=_formula,
+    when=_uses("tanimoto"),
+)
 def tanimoto(dot_product: Number, squared_norms: Vector) -> Number:
     return divide(dot_product, squared_norms[0] + squared_norms[1] - dot_product)
 
@@ -326,7 +308,7 @@ tanimoto.mistake("dot_not_subtracted", "You did not subtract the dot product in 
 )
 
 
-KIND = Kind(
+KIND = method.Kind(
     title="Similarity of two vectors",
     settings=SimilaritySettings,
     data=PairData,
@@ -336,12 +318,12 @@ KIND = Kind(
     draw=draw,
     question=question,
     cases={
-        "negative_correlation": Case(
+        "negative_correlation": method.Case(
             "The correlation is below zero.",
             lambda work: work["dot_product"] < 0,
             settings={"measure": "pearson"},
         ),
-        "whole_norms": Case(
+        "whole_norms": method.Case(
             "Both vectors have a whole length.",
             lambda work: all(places_of(sqrt(square)) == 0 for square in work["squared_norms"]),
         ),

@@ -9,23 +9,7 @@ from pydantic import AfterValidator, Field
 from exgen import method
 from exgen.document import Block, Math, Table, say, text
 from exgen.exact import Fraction, Number, Rational, divide, exp, plain, ratio
-from exgen.method import (
-    MAX_ROWS,
-    PROPORTION,
-    Axis,
-    Case,
-    Draw,
-    Exact,
-    Kind,
-    Show,
-    TableFields,
-    Unusable,
-    Vector,
-    frac,
-    given,
-    setting,
-    step,
-)
+from exgen.method import PROPORTION, Show, Unusable, Vector, frac, given, setting, step
 from exgen.toolkit.sampling import Feature, draw_points
 from exgen.toolkit.tables import by_columns, numbers, symbols
 
@@ -44,8 +28,8 @@ def _distance(value: Rational) -> Rational:
 
 
 class TransformData(method.Data):
-    values: tuple[Annotated[Exact, AfterValidator(_distance)], ...] = Field(
-        min_length=1, max_length=MAX_ROWS, description="The distances."
+    values: tuple[Annotated[method.Exact, AfterValidator(_distance)], ...] = Field(
+        min_length=1, max_length=method.MAX_ROWS, description="The distances."
     )
 
 
@@ -86,7 +70,7 @@ def validate(data: TransformData, settings: TransformSettings) -> None:
         raise Unusable(cause, "vary them, or use another transform", at, said=said)
 
 
-def draw(stream: Draw, shape: TransformShape, settings: TransformSettings) -> TransformData:
+def draw(stream: method.Draw, shape: TransformShape, settings: TransformSettings) -> TransformData:
     low, high, gap = _RANGES[settings.transform]
     feature = shape.distance or Feature.model_construct(min=low, max=high, step=gap)
     values = [value for (value,) in draw_points(stream, [feature], shape.rows)]
@@ -117,7 +101,7 @@ def _working_table(
 
 @step(
     PROPORTION,
-    Axis(lambda data, settings: symbols("d'", len(data.values))),
+    method.Axis(lambda data, settings: symbols("d'", len(data.values))),
     prompt="Scale the distances to the range 0 to 1.",
     formula=r"d' = \frac{d - d_{\min}}{d_{\max} - d_{\min}}",
     when=_uses("min_max"),
@@ -154,7 +138,7 @@ def _similarity(settings: TransformSettings, distance: Number) -> Number:
 
 @step(
     PROPORTION,
-    Axis(lambda data, settings: symbols("s", len(data.values))),
+    method.Axis(lambda data, settings: symbols("s", len(data.values))),
     prompt="Turn each distance into a similarity.",
     formula=lambda data, settings: (
         "s = 1 - d'" if settings.transform == "min_max" else _FORMULAS[settings.transform]
@@ -194,7 +178,7 @@ similarities.mistake(
 )(lambda scaled_distances: tuple(map(exp, scaled_distances)))
 
 
-KIND = Kind(
+KIND = method.Kind(
     title="From distance to similarity",
     settings=TransformSettings,
     data=TransformData,
@@ -202,11 +186,11 @@ KIND = Kind(
     steps=(scaled_distances, _unscaled, similarities),
     ask=("similarities",),
     draw=draw,
-    table=TableFields(number_columns=("values",), size="rows"),
+    table=method.TableFields(number_columns=("values",), size="rows"),
     question=question,
     validate=validate,
     cases={
-        "zero_distance": Case(
+        "zero_distance": method.Case(
             "One distance is 0, where 1/d would fail.", lambda work: 0 in work["data"].values
         )
     },

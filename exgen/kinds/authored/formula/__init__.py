@@ -234,7 +234,6 @@ KIND = Kind(
     title="Calculation",
     settings=FormulaSettings,
     data=FormulaData,
-    shape=method.Shape,
     steps=lambda data, settings: tuple(_method(data, settings).steps.values()),
     ask=lambda data, settings: tuple(settings.steps),
     draw=draw,
