@@ -11,18 +11,13 @@ from exgen.errors import InputError
 from exgen.records.key import Key
 
 
-def _read_marks(path: Path, key: Key) -> Responses:
-    if key.exported:
+def read_source(path: Path, key: Key, *, as_marks: bool = False) -> Responses:
+    if as_marks and key.exported:
         from exgen.lms.downloads.moodle_grades import read_grades
 
-        if report := read_grades(path):
-            return report
-    return read_pen_table(path, key)
-
-
-def read_source(path: Path, key: Key, *, as_marks: bool = False) -> Responses:
+        return read_grades(path) or read_pen_table(path, key)
     if as_marks:
-        return _read_marks(path, key)
+        return read_pen_table(path, key)
     if path.suffix == ".sqlite3":
         return read_site(path, key)
     if key.exported:

@@ -56,8 +56,7 @@ class DataForm:
     def split(self, section: Source, *keys: str) -> tuple[CarriedSpec, Source]:
         """Those of the keys that this kind can carry, and the rest of the section."""
         mine = [key for key in keys if key in self.keys]
-        others = section.value.keys() - set(mine)
-        return section.without(*others).validate(CarriedSpec), section.without(*mine)
+        return section.only(*mine).validate(CarriedSpec), section.without(*mine)
 
     def read(self, source: Source) -> Data:
         if not isinstance(source.value, Mapping):

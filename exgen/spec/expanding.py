@@ -1,7 +1,5 @@
 """Writing out what a problem's spec only refers to: its shorthand keys, and its tables' files."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import partial
 
@@ -26,7 +24,7 @@ def _in_its_section(source: Source, key: str, section: str) -> Source:
         raise found[1].error(f"`{key}` is given twice", "remove one")
     if not found:
         return source
-    return source.put(section, source.at(section, {}).mapping(f"`{section}`").put(key, found[0]))
+    return source.put(section, source.section(section).put(key, found[0]))
 
 
 def without_shorthand(source: Source, kind: Kind) -> Source:
@@ -38,19 +36,17 @@ def without_shorthand(source: Source, kind: Kind) -> Source:
 
 def with_tables(source: Source, fields: TableFields, settings: list[Settings]) -> Source:
     """The spec with any table's file read in."""
-    data, generate = source.at("data"), source.at("generate")
     read = partial(
         read_own_table,
         fields=fields,
         takes_words=all(own.takes_words for own in settings),
         takes_gaps=all(own.takes_gaps for own in settings),
     )
-    if isinstance(data.value, Mapping) and "csv" in map(as_word, data.value):
-        data = data.mapping("`data`")
-        table = read(data.without(*data.value.keys() - TableSpec.model_fields.keys()))
-        source = source.put("data", data.without(*TableSpec.model_fields).updated(Source(table)))
-    if isinstance(generate.value, Mapping) and "sample" in map(as_word, generate.value):
-        generate = generate.mapping("`generate`")
+    if source.at("data").has("csv"):
+        data, keys = source.section("data"), TableSpec.model_fields
+        source = source.put("data", data.without(*keys).updated(Source(read(data.only(*keys)))))
+    if source.at("generate").has("sample"):
+        generate = source.section("generate")
         sample = generate.at("sample")
         if not isinstance(sample.value, Mapping):
             sample = Source({"csv": sample.value}, sample.places)

@@ -88,7 +88,7 @@ def restore_quiz(source: Source, places: Iterable[Mapping[str, int]] = repeat({}
 
 
 def _assembled(source: Source, shelf: Shelf, suited: Iterator[Mapping[str, int] | None]) -> Quiz:
-    if "kind" in source.value or not source.value.keys() & {"problems", "instructions"}:
+    if "kind" in source.value or not source.has("problems", "instructions"):
         title = Problem(source := _problem_source(source, shelf)).title
         places = {("problems", 0, *path): place for path, place in source.places.items()}
         source = Source(
@@ -146,22 +146,15 @@ def _problem_source(source: Source, shelf: Shelf) -> Source:
         base = _open(source.at("problem"), shelf).mapping("a problem")
         changes = source.without("problem")
         if "settings" in changes.value:
-            own = changes.at("settings", {}).mapping("`settings`")
-            changes = changes.put(
-                "settings", base.at("settings", {}).mapping("`settings`").updated(own)
-            )
-        if changes.value.keys() & {"data", "generate"}:
+            own = base.section("settings").updated(changes.section("settings"))
+            changes = changes.put("settings", own)
+        if changes.has("data", "generate"):
             base = base.without("data", "generate")
         source = base.updated(changes)
     if "problems" in source.value:
-        raise source.error(
-            "this is a quiz, where one problem is needed", "name one of its problems"
-        )
+        cause = "this is a quiz, where one problem is needed"
+        raise source.error(cause, "name one of its problems")
     return _in_language(source, shelf)
-
-
-def _has(entry: Source, *keys: str) -> bool:
-    return isinstance(entry.value, Mapping) and any(as_word(key) in keys for key in entry.value)
 
 
 class _Assembly:
@@ -176,7 +169,7 @@ class _Assembly:
         sections: list[Section] = []
         entries = []
         for entry in _entries(source, "problems"):
-            if _has(entry, "section", "problems"):
+            if entry.has("section", "problems"):
                 own = (entry := entry.mapping("a section")).validate(SectionSpec)
                 pools, raws = zip(*map(self._pool, _entries(entry, "problems")), strict=True)
                 shuffle = own.shuffle if "shuffle" in own.model_fields_set else spec.shuffle
@@ -187,20 +180,11 @@ class _Assembly:
             earlier = sections.pop().pools if sections and not sections[-1].title else ()
             sections.append(Section("", (), (*earlier, pool), spec.shuffle))
             entries.append(raw)
-        logo, templates = (name and source.folder() / name for name in (spec.logo, spec.templates))
-        look = Look(
-            spec.course or "", spec.header or "", logo or None, spec.paper, templates or None
-        )
-        written_out = {**source.value, "problems": entries}
-        self.quiz = Quiz(
-            spec,
-            _instructions(source, spec),
-            tuple(self._problems),
-            tuple(sections),
-            look,
-            written_out,
-            shelf.used,
-        )
+        logo, templates = (source.folder() / n if n else None for n in (spec.logo, spec.templates))
+        look = Look(spec.course or "", spec.header or "", logo, spec.paper, templates)
+        instructions, problems = _instructions(source, spec), tuple(self._problems)
+        raw = {**source.value, "problems": entries}
+        self.quiz = Quiz(spec, instructions, problems, tuple(sections), look, raw, shelf.used)
 
     def _add(self, problem: Problem) -> int:
         if len(self._problems) == MAX_PROBLEMS:
@@ -209,7 +193,7 @@ class _Assembly:
         return len(self._problems) - 1
 
     def _pool(self, entry: Source) -> tuple[Pool, Any]:
-        if not _has(entry, "pick", "from"):
+        if not entry.has("pick", "from"):
             problem = Problem(_problem_source(entry, self._shelf), next(self._suited))
             return Pool((self._add(problem),)), problem.raw
         spec = (entry := entry.mapping("a pool")).validate(PoolSpec)
@@ -241,6 +225,5 @@ def _instructions(source: Source, spec: GroupSpec) -> tuple[Block, ...]:
     try:
         return parse_markdown(spec.instructions)
     except ValueError as error:
-        raise source.error(
-            f"the instructions cannot be written ({error})", "correct them", "instructions"
-        ) from None
+        cause = f"the instructions cannot be written ({error})"
+        raise source.error(cause, "correct them", "instructions") from None

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from hashlib import sha256
 from math import isfinite
 from typing import Any, Literal
@@ -106,19 +106,16 @@ class Problem:
             source = with_pictures(source)
         self.spec = source.validate(ProblemSpec)
         self.language = language_of(source) or ENGLISH
-        generate = source.at("generate", {}).mapping("`generate`")
-        self.cases = _cases(generate, self.kind)
+        self.cases = _cases(source.section("generate"), self.kind)
         self.allowed = frozenset(code for case in self.cases.values() for code in case.allows)
         """The fairness rules that its cases lift."""
-        own = source.at("settings", {}).mapping("`settings`")
         defaults = {k: v for case in self.cases.values() for k, v in case.settings.items()}
-        picks, sections = zip(*chosen(own, defaults), strict=True)
+        picks, sections = zip(*chosen(source.section("settings"), defaults), strict=True)
         self.picks: tuple[dict[str, Any], ...] = picks
         """For each way of choosing settings, the values chosen."""
         each = [in_each(self.kind, section) for section in sections]
-        self.source = source = with_tables(
-            source, self.table, [s for e in each for s in e.values()]
-        )
+        every = [settings for own in each for settings in own.values()]
+        self.source = source = with_tables(source, self.table, every)
         self.raw: Mapping[str, Any] = source.value
         if self.language is not ENGLISH:
             self.language = self.language.sparing(str(self.raw))
@@ -127,18 +124,14 @@ class Problem:
         self._sampler: Sampler | None = None
         self._carried = CarriedSpec.model_construct()
         if self.spec.data is None:
-            self._read_generate(source.at("generate", {}).mapping("`generate`"))
+            self._read_generate(source.section("generate"))
         elif self.spec.generate is not None:
             raise source.error("both `data` and `generate` are given", "keep one", "generate")
         else:
             self.data = self.form.read(source.at("data"))
         count = len(queries_of(self.data)) if self.data else self._carried.queries
-        queries = [
-            Way(self.table.query, n, f"q{n}", True) for n in range(1, count + 1) if count > 1
-        ]
-        self._branchings = [
-            branching(self.kind, *own, queries) for own in zip(sections, each, strict=True)
-        ]
+        queries = [Way(self.table.query, n, f"q{n}", True) for n in range(1, count + 1)]
+        self._branchings = list(map(partial(branching, self.kind, queries), sections, each))
         self.settings = tuple(own.branches[0].settings for own in self._branchings)
         """For each way of choosing, the settings: with `each`, those of the first branch."""
         self._asking = Asking(source, self.spec, self.kind)
@@ -297,10 +290,10 @@ class Problem:
     def setup(self, option: int, data: Data) -> Setup:
         """Variants with the same plan and parts get the same one."""
         plan = self._branchings[option].plan(data)
-        return self._setups(plan, self._asking.names(self.branches(option), data), False)
+        return self._setups(plan, self._asking.names(self.branches(option), data))
 
-    def _setup(self, plan: Plan, names: tuple[str, ...], is_pilot: bool) -> Setup:
-        return self._asking.setup(plan, names, {} if is_pilot else self.places)
+    def _setup(self, plan: Plan, names: tuple[str, ...]) -> Setup:
+        return self._asking.setup(plan, names, self.places)
 
     @property
     def places(self) -> Mapping[str, int]:
@@ -323,7 +316,7 @@ class Problem:
             with suppress(Unusable):
                 key = self.key(option, self.candidate(stream, option))
                 names = self._asking.names(self.branches(option), key["data"])
-                setup = self._setups(key.plan, names, True)
+                setup = self._asking.setup(key.plan, names, {})
                 self.check_limits(setup, key)
                 if self.data or not setup.ill_posed(key, self.allowed):
                     yield setup, key

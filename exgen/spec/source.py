@@ -66,6 +66,17 @@ class Source:
             raise self.error(f"{what} gives one key in two spellings", "remove one")
         return Source(value, places)
 
+    def section(self, key: str) -> Source:
+        """The mapping under a key, which may be absent."""
+        return self.at(key, {}).mapping(f"`{key}`")
+
+    def has(self, *words: str) -> bool:
+        """Whether it is a mapping with one of these keys, however that is spelt."""
+        return isinstance(self.value, Mapping) and any(as_word(key) in words for key in self.value)
+
+    def only(self, *keys: str) -> Source:
+        return self.without(*self.value.keys() - set(keys))
+
     def without(self, *keys: str) -> Source:
         return Source({k: v for k, v in self.value.items() if k not in keys}, self.places)
 

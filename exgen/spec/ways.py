@@ -9,7 +9,6 @@ from typing import Any
 from exgen.exact import Fraction, plain
 from exgen.method import Kind, Settings
 from exgen.method.branching import Branching
-from exgen.method.model import as_word
 from exgen.method.step import Way
 from exgen.spec.source import Source
 
@@ -21,7 +20,7 @@ def offered(section: Source, word: str) -> dict[str, list[Any]]:
     """The list of each key whose value is `{word: [...]}`."""
     lists = {}
     for key, value in section.value.items():
-        if isinstance(value, Mapping) and word in map(as_word, value):
+        if Source(value).has(word):
             lists[key] = next(iter(value.values()))
             if len(value) > 1 or not lists[key] or not isinstance(lists[key], list):
                 raise section.error(f"`{word}` takes one list", f"write `{{{word}: [3, 5]}}`", key)
@@ -66,12 +65,12 @@ def in_each(kind: Kind, section: Source) -> dict[tuple[Way, ...], Settings]:
 
 
 def branching(
-    kind: Kind, section: Source, each: Mapping[tuple[Way, ...], Settings], queries: Sequence[Way]
+    kind: Kind, queries: Sequence[Way], section: Source, each: Mapping[tuple[Way, ...], Settings]
 ) -> Branching:
     """Those branches, for each of the queries."""
     _require_few(section, len(each) * len(queries))
     varied = [list(dict.fromkeys(ways)) for ways in zip(*each, strict=True)]
-    all_varied = [*varied, queries] if queries else varied
+    all_varied = [*varied, queries] if queries[1:] else varied
     return Branching(kind.steps, all_varied, lambda ways: each[tuple(ways[: len(varied)])])
 
 

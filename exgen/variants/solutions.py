@@ -72,22 +72,17 @@ def solution(variant: Variant, rubric: Points | None = None) -> tuple[Block, ...
 
 def formulas(variant: Variant, part: Part) -> Iterator[tuple[str, str]]:
     """The title and TeX of each formula that the part needs."""
-    ancestors = variant.setup.plan.ancestors
-    for title, formula, step in _formulas(variant):
-        if step is part.step or step.name in ancestors[part.name]:
-            yield title, formula
+    needed = {part.name, *variant.setup.plan.ancestors[part.name]}
+    return ((title, tex) for title, tex, step in _formulas(variant) if step.name in needed)
 
 
 def _formulas(variant: Variant) -> Iterator[tuple[str, str, Step]]:
+    language, notation = variant.language, notation_of(variant)
     for step in variant.setup.steps:
         if formula := resolved(variant, step.formula):
             # A round's title would tie the formula to that round.
             title = variant.problem.kind.title if step.is_repeated else step.title
-            yield (
-                variant.language.plain(title),
-                notation_of(variant).tex(variant.language.maths(formula)),
-                step,
-            )
+            yield language.plain(title), notation.tex(language.maths(formula)), step
 
 
 def formula_sheet(variants: Sequence[Variant]) -> tuple[Block, ...]:

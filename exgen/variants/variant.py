@@ -103,29 +103,25 @@ class Variant:
 
     def by_hand(self, as_printed: bool = False) -> Work:
         """The work of a student who rounds each step as the sheet says."""
-        return self._by_hand[as_printed]
-
-    @cached_property
-    def _by_hand(self) -> list[Work]:
-        """Several rules of fairness ask for them, and so does each part with a wrong answer."""
-        ways = (self.setup.rounders(self.working_decimals, way) for way in (False, True))
-        return [self.key.but(rounders=rounders) for rounders in ways]
+        if (way := (self.working_decimals, as_printed)) not in self._works:
+            self._works[way] = self.key.but(rounders=self.setup.rounders(*way))
+        return self._works[way]
 
     def mistaken(self, part: Part, mistake: Mistake) -> list[Any]:
         """A part's value in each of its cells, for a student who makes this one mistake."""
-        if mistake not in self._mistaken:
-            self._mistaken[mistake] = self.key.but([mistake])
-        return self.values(part, self._mistaken[mistake])
+        if mistake not in self._works:
+            self._works[mistake] = self.key.but([mistake])
+        return self.values(part, self._works[mistake])
 
     @cached_property
-    def _mistaken(self) -> dict[Mistake, Work]:
-        """Drawing works them out, and an export needs them again."""
+    def _works(self) -> dict[object, Work]:
+        """Several rules of fairness ask for the same ones, and so do marking and an export."""
         return {}
 
     def but(self, **changes: Any) -> Variant:
-        """With other `working_decimals` or `choices`. What has been worked out exactly is kept."""
+        """With other `working_decimals` or `choices`. What has been worked out is kept."""
         other = replace(self, **changes)
-        vars(other).update(setup=self.setup, key=self.key, _mistaken=self._mistaken)
+        vars(other).update(setup=self.setup, key=self.key, _works=self._works)
         return other
 
     def hand_results(self, part: Part) -> list[tuple[Any, Any]]:

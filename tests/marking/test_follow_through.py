@@ -6,7 +6,7 @@ import pytest
 from support import variant_of, variants_of, verdicts
 
 from exgen.errors import InputError
-from exgen.lms.export.ranges import accepted_bands
+from exgen.lms.export.answer_boxes import gaps_of
 from exgen.marking import mark
 from exgen.variants import Variant
 
@@ -119,7 +119,7 @@ def test_rounded_working_is_accepted(spec, earlier):
     typed = ("7.07", "7.14", "7.16", "7.00")
     got = [verdicts(variant, {**earlier, "weights.1": text})["weights.1"] for text in typed]
     assert got == ["correct", "correct", "wrong", "wrong"]
-    [bands] = accepted_bands(variant, variant.setup.parts[-1])
+    bands = [answer.match for answer in gaps_of(variant)[-1].spans if answer.right]
     assert any(low <= Fraction("7.14") <= high for low, high in bands)
 
 

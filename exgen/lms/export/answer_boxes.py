@@ -3,18 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, repeat
 from math import ceil, floor
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from exgen.exact import NONE, UNDEFINED, Fraction, Rational, Real, Special, Surd
 from exgen.lms.export import spellings
-from exgen.lms.export.ranges import Span, accepted_bands, key_spans, margin_span
+from exgen.lms.export.ranges import Span, key_spans, margin_span
 from exgen.method import Mistake
 from exgen.method.answer_types import is_small, list_spellings
 from exgen.spec import Part, Problem, Setup
-from exgen.spec.rules import Band
 from exgen.variants import Variant, answer_text
 from exgen.variants.notation import feedback_on
 
@@ -120,11 +119,10 @@ def _named(slip: _Slip, rivals: Iterable[_Slip], problem: Problem) -> str:
 
 def _number_gaps(variant: Variant, part: Part) -> Iterator[Gap]:
     place = variant.setup, part, len(variant.boxes) == 1, variant.problem
-    bands = accepted_bands(variant, part) if part.rests_on_rounding else None
-    for index, values in enumerate(_by_cell(variant, part)):
-        further = bands[index][1:] if bands else ()
-        if further or Real in map(type, values):
-            yield _number_gap(*place, values, further)
+    by_hand = variant.hand_results(part) if part.rests_on_rounding else repeat(None)
+    for values, results in zip(_by_cell(variant, part), by_hand, strict=False):
+        if results or Real in map(type, values):
+            yield _number_gap(*place, values, results)
         else:
             surds = [(v.coefficient, v.radicand) if type(v) is Surd else v for v in values]
             yield _usual_number_gap(place, *surds)
@@ -133,7 +131,7 @@ def _number_gaps(variant: Variant, part: Part) -> Iterator[Gap]:
 @lru_cache(maxsize=4096)  # small grids give the same few cells again and again
 def _usual_number_gap(place: tuple[Setup, Part, bool, Problem], *values: Any) -> Gap:
     """A surd cannot be hashed, so it comes as a pair."""
-    return _number_gap(*place, [Surd(*v) if type(v) is tuple else v for v in values], ())
+    return _number_gap(*place, [Surd(*v) if type(v) is tuple else v for v in values], None)
 
 
 def _number_gap(
@@ -142,7 +140,7 @@ def _number_gap(
     is_alone: bool,
     problem: Problem,
     values: Sequence[Any],
-    by_hand: Sequence[Band],
+    by_hand: tuple[Any, Any] | None,
 ) -> Gap:
     right, made = values[0], _slips(setup, part, values[1:])
     rule = part.rule
@@ -161,7 +159,8 @@ def _number_gap(
     answers = [KnownAnswer(span) for span in spans]
     for slip, span in mistaken:
         credit = 0 if _is_easy_number(span, is_alone) else slip.credit(part)
-        feedback = _named(slip, (rival for rival, other in mistaken if span.meets(other)), problem)
+        rivals = (rival for rival, (low, high) in mistaken if span.low <= high and low <= span.high)
+        feedback = _named(slip, rivals, problem)
         answers += [KnownAnswer(span, False, credit, feedback)] * bool(credit or feedback)
     return Gap(part, right, [KnownAnswer(key)], list(dict.fromkeys(answers)))
 

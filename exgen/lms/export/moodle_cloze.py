@@ -114,7 +114,6 @@ def _gap(weight: int, gap: Gap) -> ClozeGap:
     return ClozeGap(weight, kind, answers, f"{{{weight}:{kind.upper()}:{'~'.join(written)}}}")
 
 
-@lru_cache(maxsize=8192)  # variants share many answers
 def _answer(match: str | Span, credit: Rational, feedback: str) -> ClozeAnswer:
     percent = plain(100 * credit, 5)
     if isinstance(match, str):

@@ -1,13 +1,10 @@
 """The ranges that we accept, with ends that can be written as decimals."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from exgen.exact import Fraction, Number, Rational, Real, Special, magnitude, places_of, round_to
+from exgen.exact import Fraction, Number, Rational, Real, magnitude, places_of, round_to
 from exgen.exact.real import compare
-from exgen.spec import Part, Rule
-from exgen.spec.rules import Band
-from exgen.variants import Variant
+from exgen.spec import Rule
 
 _FURTHER_PLACES = 2
 
@@ -17,9 +14,6 @@ class Span(NamedTuple):
 
     low: Rational
     high: Rational
-
-    def meets(self, other: "Span") -> bool:
-        return self.low <= other.high and other.low <= self.high
 
 
 def inwards(low: Number, high: Number, places: int) -> Span | None:
@@ -50,29 +44,15 @@ def margin_span(rule: Rule, value: Number) -> Span | None:
     return inwards(value - margin, value + margin, _places(rule, value))
 
 
-def accepted_bands(variant: Variant, part: Part) -> list[list[Band]]:
-    """For each cell of a numeric part, the ranges marked correct, the key's own first. A cell
-    whose key is a word has none."""
-    values = variant.values(part)
-    by_hand = variant.hand_results(part) if part.rests_on_rounding else [(None, None)] * len(values)
-    cells: list[list[Band]] = []
-    for right, results in zip(values, by_hand, strict=True):
-        if isinstance(right, Special):
-            cells.append([])
-            continue
-        own = Band(right - part.rule.margin(right), right + part.rule.margin(right))
-        further = part.rule.hand_bands(right, results)
-        cells.append([own, *(b for b in further if b.low < own.low or b.high > own.high)])
-    return cells
-
-
-def key_spans(rule: Rule, right: Number, by_hand: Sequence[Band]) -> list[Span]:
-    """The key's margin and whatever hand rounding adds. The printed key is always inside."""
-    printed = rule.round(right)
-    spans = [span for span in [margin_span(rule, right)] if span]
-    if by_hand:
-        places = max(_places(rule, right), rule.places(right) + _FURTHER_PLACES)
-        spans += (span for band in by_hand if (span := inwards(*band, places)))
-    if not any(low <= printed <= high for low, high in spans):
-        spans.append(Span(printed, printed))
-    return spans
+def key_spans(rule: Rule, right: Number, by_hand: tuple[Any, Any] | None) -> list[Span]:
+    """The key's margin and whatever a cell's `Variant.hand_results` add. The printed key is always
+    inside."""
+    printed, margin = rule.round(right), rule.margin(right)
+    spans = [margin_span(rule, right)]
+    for band in rule.hand_bands(right, by_hand) if by_hand else ():
+        if band.low < right - margin or band.high > right + margin:
+            places = max(_places(rule, right), rule.places(right) + _FURTHER_PLACES)
+            spans.append(inwards(*band, places))
+    found = [span for span in spans if span]
+    is_inside = any(low <= printed <= high for low, high in found)
+    return found if is_inside else [*found, Span(printed, printed)]

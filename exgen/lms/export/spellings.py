@@ -1,7 +1,7 @@
 """How answers are written in an LMS, which compares text, and what that text means to us."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from string import ascii_uppercase
 
@@ -23,7 +23,7 @@ def of_exact(value: Number, language: Language) -> list[str]:
     forms = [exact_text(value), plain(value), language.numerals(plain(value))]
     if isinstance(value, Surd):
         forms.append(f"{'-' * (value < 0)}sqrt({abs(value.signed_square)})")
-    return _unique(text for form in forms for text in _notations(form))
+    return list(dict.fromkeys(text for form in forms for text in _notations(form)))
 
 
 def _notations(form: str) -> Iterator[str]:
@@ -33,20 +33,13 @@ def _notations(form: str) -> Iterator[str]:
         yield re.sub(r"sqrt\((\d+)\)", r"√\1", implied)
 
 
-def _unique(texts: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(texts))
-
-
 def shown_words(variant: Variant, part: Part) -> dict[str, str]:
     """What a student picks or types for each of a part's words: the word, or else a letter."""
     answer = part.answer
-    words = answer.words(variant)
-    if words and any(
-        isinstance(value, Special) and value not in answer.specials
-        for value in variant.values(part)
-    ):
-        words = _unique([*words, *(answer.text_of(word, variant.language) for word in Special)])
-    words = _unique(words)
+    words = list(dict.fromkeys(answer.words(variant)))
+    if words and any(type(v) is Special and v not in answer.specials for v in variant.values(part)):
+        specials = (answer.text_of(word, variant.language) for word in Special)
+        words = list(dict.fromkeys([*words, *specials]))
     if all(map(_SURVIVES, words)) and len({word.casefold() for word in words}) == len(words):
         return {word: word for word in words}
     return {ascii_uppercase[n % 26] * (1 + n // 26): word for n, word in enumerate(words)}
@@ -71,8 +64,8 @@ def meanings(variant: Variant, texts: Sequence[str]) -> dict[str, str]:
                     right = variant.values(part)[index]
                     if isinstance(right, Special) or not part.rule.accepts(STAND_INS[word], right):
                         answers[cell.name] = str(word)
-        elif shown := shown_words(variant, part):
-            for cell in cells if list(shown) != list(shown.values()) else ():
+        elif (shown := shown_words(variant, part)) and list(shown) != list(shown.values()):
+            for cell in cells:
                 letters = re.split(r"[, ]+", answers[cell.name].upper())
                 if all(letter in shown for letter in letters):
                     answers[cell.name] = ", ".join(shown[letter] for letter in letters)
