@@ -230,6 +230,27 @@ def test_variants_are_distinct_or_the_export_is_refused_whole(tmp_path):
     assert len(exported("moodle", spec, tmp_path / "three", 3, repeats=True)[2]) == 3
 
 
+def test_workers_write_the_same_package_as_one_core_and_leave_no_spool(tmp_path, monkeypatch):
+    """The numbers are so few that many variants clash, also within a pool's sets."""
+    problem = {"kind": "formula", "variables": {"x": {"min": 2, "max": 90}}}
+    members = [{**problem, "steps": {"y": {"expression": f"{n} * x"}}} for n in (3, 5, 7)]
+    quiz = {"problems": [{"pick": 2, "from": members}]}
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(scratch))
+    monkeypatch.setattr("exgen.parallel._WORTHWHILE_SECONDS", {"fork": 0, "spawn": 0})
+    alone, shared = (
+        exgen.export("moodle", quiz, tmp_path / str(n), variants=41, seed=1, runner=exgen.Runner(n))
+        for n in (1, 2)
+    )
+    assert [path.read_bytes() for path in alone.files] == [p.read_bytes() for p in shared.files]
+    records = [sheet.questions[0] for sheet in shared.key.sheets]
+    assert len({(own["problem"], str(own["data"])) for own in records}) == 3 * 41
+    assert set(CODE.findall(shared.package.read_text("utf-8"))) == {
+        sheet.code for sheet in shared.key.sheets
+    }
+    assert not list(scratch.iterdir())
+
+
 def test_exporting_again_keeps_every_issued_variant(tmp_path):
     first = exgen.export("moodle", KNN, tmp_path, variants=3).key.sheets
     exgen.export("canvas", {**KNN, "tolerance": 0.05}, tmp_path, variants=1)

@@ -181,9 +181,10 @@ class _Maker:
     ) -> Iterator[Spooled]:
         """A question whose variant turns out to repeat another is drawn and written again."""
         distinct = Distinct(self.quiz, self.seed, (s.questions[0] for s in self.issued.values()))
+        orders = sorted(orders, key=lambda order: not order.wanted[1:])  # Sets have first choice.
         size = min(len(orders), ceil(_SECONDS_A_BATCH / seconds_each))
         batches = [orders[start : start + size] for start in range(0, len(orders), size)]
-        questions = []
+        questions = {}
         made = runner.map("Writing questions", _Maker.make, self, batches, size * seconds_each)
         with closing(made):  # No worker may outlast the spool.
             for order, (sheets, question) in zip(orders, chain.from_iterable(made), strict=True):
@@ -193,8 +194,8 @@ class _Maker:
                         is_new = record is drawn
                         self.issued[wanted.id] = sheet if is_new else self._sheet(wanted, record)
                 is_settled = sheets == [self.issued[wanted.id] for wanted in order.wanted]
-                questions.append(question if is_settled else self.make([order])[0][1])
-        return iter(questions)
+                questions[order.number] = question if is_settled else self.make([order])[0][1]
+        return map(questions.__getitem__, range(len(orders)))
 
     def make(self, orders: Sequence[_Order]) -> list[tuple[list[Sheet], Spooled]]:
         """Each stage is done for the whole batch, which takes a sixth less time than doing every
