@@ -1,6 +1,6 @@
 """From a class's submissions to its results folder."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -44,12 +44,11 @@ from exgen.classroom.review import Review, row_ref
 from exgen.classroom.scripts import mark_script
 from exgen.classroom.waiting import with_gaps_known
 from exgen.errors import InputError
-from exgen.exact import Fraction, Rational, plain, rational_total, within
+from exgen.exact import Fraction, plain, rational_total, within
 from exgen.marking import CellMark, Marks
 from exgen.parallel import Runner
 from exgen.records import decisions
 from exgen.records.key import Key
-from exgen.records.student import SAMPLE
 from exgen.spec import Quiz
 
 _SECONDS_PER_QUESTION, _SECONDS_PER_PAGED_QUESTION = 0.0004, 0.002
@@ -79,6 +78,7 @@ def grade_class(
     there are pages if the last run had them, and only those that would change are made again."""
     review, run = review or Review(out, decisions.Decisions(out / decisions.FILE)), last_run(out)
     register = Register(key, responses, review, attempts)
+    _require_old_marks(run, register.entrants, out)
     rubrics = review.decisions.edited_rubrics()
     quiz, look_notes = _with_look_at_hand(key.quiz)
     has_pages = wants_pages(out) if feedback is None else feedback
@@ -88,34 +88,21 @@ def grade_class(
     seals = PageSeals(ascii((basis and basis.rules, rubrics)), reusable)
     with drafting(out) as draft:
         marker = _Marker(quiz, draft, FeedbackPages(quiz, rubrics) if has_pages else None, seals)
-        results = _mark(key, marker, register.entrants, review, runner)
-        _require_old_marks(run, results, out)
-        results = tuple(
-            r._replace(status="held")
-            if r.status == "absent" and register.may_have_answered(r.student)
-            else r
-            for r in results
-            if (r.student, r.status) != (SAMPLE, "absent")
-        )
-        graded = Graded(
-            quiz,
-            results,
-            out,
-            review.queries(),
-            changes_since(run, results),
-            (*responses.notes, *register.notes, *_unanswered(results), *look_notes),
-        )
-        graded = replace(graded, notes=(*graded.notes, *keep_edited_marks(out, run)))
-        publish(graded, review, draft, basis, seals if has_pages else None)
+        marked = _mark(key, marker, register.entrants, review, runner)
+        results = tuple(marked.get(bare.student.id, bare) for bare in register.unmarked())
+        notes = *responses.notes, *register.notes, *_unanswered(results), *look_notes
+        notes += tuple(keep_edited_marks(out, run))
+        graded = Graded(quiz, results, out, review.queries(), changes_since(run, results), notes)
+        publish(graded, review, draft, basis, has_pages=has_pages)
     return graded
 
 
-def _require_old_marks(run: Run | None, results: Sequence[Result], out: Path) -> None:
+def _require_old_marks(run: Run | None, entrants: Sequence[Entrant], out: Path) -> None:
     """exgen 0.1.0 kept no copy of the responses, so its marks may rest on a file that we lack."""
     marks = out / MARKS
     if run is None or run.written or not marks.exists():
         return
-    present = {result.student.id for result in results if result.status != "absent"}
+    present = {e.student.id for e in entrants if e.attempts or e.is_held}
     if lost := [who for who in run.scores if who not in present]:
         cause = (
             f"an earlier exgen marked {len(lost):,} here, such as `{lost[0]}`, from responses that "
@@ -135,12 +122,9 @@ def _with_look_at_hand(quiz: Quiz) -> tuple[Quiz, list[str]]:
 
 
 def _mark(
-    key: Key,
-    marker: "_Marker",
-    entrants: Sequence[Entrant],
-    review: Review,
-    runner: Runner,
-) -> tuple[Result, ...]:
+    key: Key, marker: "_Marker", entrants: Sequence[Entrant], review: Review, runner: Runner
+) -> dict[str, Result]:
+    """The attempt that counts, by its student's id."""
     present = [entrant for entrant in entrants if entrant.attempts and not entrant.is_held]
     rulings = review.rulings([entrant.student for entrant in entrants])
     attempts = (
@@ -177,11 +161,7 @@ def _mark(
         _query_likeness(outcome.result, review)
     for result in passed_over:
         _query_likeness(result, review, counted[result.student.id].result)
-    settled = _raise_queries(list(counted.values()), review, marker.quiz)
-    return tuple(
-        settled.get(e.student.id) or Result(e.student, "held" if e.is_held else "absent")
-        for e in entrants
-    )
+    return _raise_queries(list(counted.values()), review, marker.quiz)
 
 
 def _likeness_ref(script: Script, likeness: Likeness) -> str:
@@ -212,17 +192,13 @@ def _query_likeness(result: Result, review: Review, counted: Result | None = Non
 
 def _unanswered(results: Sequence[Result]) -> list[str]:
     """A part that nobody answered more likely lacks its column than defeated the class."""
-    asked: dict[tuple[int, str], None] = {}
-    answered = set()
+    is_answered: dict[tuple[int, str], bool] = defaultdict(bool)
     for result in results:
+        is_scanned = bool(result.script and result.script.handwriting)
         for part in result.parts:
-            if part.max_score and (box := (part.question, part.name)) not in answered:
-                asked[box] = None
-                cells = result.questions[part.question - 1].parts.values()
-                is_scanned = result.script and result.script.handwriting
-                if is_scanned or any(c.part == part.name and c.verdict != "blank" for c in cells):
-                    answered.add(box)
-    names = ", ".join(f"Q{box[0]}.{box[1]}" for box in asked if box not in answered)
+            if part.max_score:
+                is_answered[part.question, part.name] |= is_scanned or not part.is_blank
+    names = ", ".join(f"Q{box[0]}.{box[1]}" for box in is_answered if not is_answered[box])
     return [f"Nobody answered {names}: is a column missing, or headed otherwise?"] * bool(names)
 
 
@@ -249,37 +225,34 @@ class _Marker:
 
     def mark(self, script: Script) -> _Outcome:
         marked = mark_script(self.quiz, script)
+        seal = self._seals.of(script, marked.questions) if self.pages else ""
         if self.pages:
-            page = self._seals.earlier_page(script, marked.questions)
+            page = self._seals.earlier_page(seal)
             page = page or self.pages.html(marked).encode(errors="replace")
             attempt_page(self.draft, script).write_bytes(page)
         questions, parts = [], []
         problems = [record["problem"] for record in script.questions]
         worked = list(zip(problems, marked.variants, marked.questions, strict=True))
         for number, (problem, variant, marks) in enumerate(worked, 1):
-            cells = {}
-            scores: dict[str, list[Rational]] = {}
-            for box, cell in marks.parts.items():
-                name, verdict, score, worth, *said = brief = cell[:7]
-                # Pairs of integers hash many times as fast as fractions.
-                ratios = score.as_integer_ratio(), worth.as_integer_ratio()
-                if (look := (name, verdict, ratios, *said)) not in self._cells:
-                    self._cells[look] = CellMark(*brief)
-                cells[box] = self._cells[look]
-                scores.setdefault(name, []).append(score)
+            cells = {box: self._brief(cell) for box, cell in marks.parts.items()}
             questions.append(Marks(cells, marks.score, marks.max_score))
-            waiting = {cell.part for cell in cells.values() if cell.verdict == "unmarked"}
             for part in variant.setup.parts:
-                earned = rational_total(scores[part.name])
-                own = PartMark(
-                    number, problem, part.name, earned, part.rule.marks, part.name in waiting
-                )
-                parts.append(self._parts.setdefault(own, own))
+                own = [cells[box] for box in variant.boxes_of[part.name]]
+                earned, verdicts = rational_total([c.score for c in own]), {c.verdict for c in own}
+                state = "unmarked" in verdicts, verdicts == {"blank"}
+                whole = PartMark(number, problem, part.name, earned, part.rule.marks, *state)
+                parts.append(self._parts.setdefault(whole, whole))
         score = rational_total([marks.score for marks in questions])
         most = rational_total([marks.max_score for marks in questions])
         result = Result(script.student, "marked", score, most, tuple(questions), tuple(parts))
         traces = [] if script.likeness else traces_of(marked)
-        return _Outcome(result._replace(slips=slips_in(worked)), marked.findings, traces)
+        result = result._replace(slips=slips_in(worked), page_seal=seal)
+        return _Outcome(result, marked.findings, traces)
+
+    def _brief(self, cell: CellMark) -> CellMark:
+        """Without what was typed. Pairs of integers hash many times as fast as fractions."""
+        look = cell[:2], cell.score.as_integer_ratio(), cell.max_score.as_integer_ratio(), cell[4:7]
+        return self._cells.get(look) or self._cells.setdefault(look, CellMark(*cell[:7]))
 
 
 def _column_ref(heading: str) -> str:

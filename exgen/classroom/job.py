@@ -60,10 +60,13 @@ def grade_record(
         returned = Returned(folder, key, out)
         if not given:
             returned.start_from_default()
-        files = Files(returned, lambda path: read(path, key))
-        pen = PenFiles(returned, key, partial(read, as_marks=True))
-        for path in pen.withdraw(withdraw):
-            files.withdraw(path)
+        files = Files(returned, returned.index.files, partial(read, key=key))
+        pen = PenFiles(returned, returned.index.marks, partial(read, key=key, as_marks=True))
+        for path in withdraw:
+            if not (pen.withdraw(path) or files.withdraw(path)):
+                names = [kept.name for kept in returned.index.every]
+                remedy = suggest(path.name, names) if names else "leave out --withdraw"
+                raise InputError("is not among the files that are marked here", remedy, path)
         review = Review(out, Decisions(returned.decisions))
         own, store = own_sources(folder, key, review), store_path(folder).resolve()
         files.add((path for path in given if path.resolve() != store), beside_others=bool(own))
@@ -78,8 +81,8 @@ def grade_record(
             rules = regrading.regrade(key, folder, load_quiz(quiz, key.quiz), quiz_file, handed_in)
         for path in marks:
             pen.add(path, rules)
-        handed_in = pen.added_to(handed_in, rules.quiz)
-        notes = [*files.notes, *handed_in.notes]
+        handed_in = pen.added_to(handed_in, key.quiz, rules.quiz)
+        notes = [*files.notes, *pen.notes, *handed_in.notes]
         if (earlier := returned.index.attempts) and not attempts:
             notes.append(f"Of several attempts the {earlier} counts, as an earlier run was told.")
         returned.index.attempts = attempts or earlier

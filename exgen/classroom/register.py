@@ -1,16 +1,16 @@
 """Accounting for every submission: whose it is, which sheet it answers, and whether it counts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from exgen.classroom.collecting.submissions import PenRow, Responses, Submission
 from exgen.classroom.reasons import Reason, because
-from exgen.classroom.results import PenMark, Query, Script, State
+from exgen.classroom.results import PenMark, Query, Result, Script, State
 from exgen.classroom.review import Review, row_ref
 from exgen.issuing.directory import Directory, loose_id
 from exgen.records.key import Key
-from exgen.records.student import Student
+from exgen.records.student import SAMPLE, Student
 
 _MOST_NAMED = 5
 _Questions = Sequence[Mapping[str, Any]]
@@ -39,7 +39,6 @@ class Register:
         self._entrants = {student.id: Entrant(student) for student in students if is_class_list}
         self._refs: set[str] = set()
         self._retyped: list[str] = []
-        self._has_ownerless_row = responses.has_ownerless
         self._with_unread_rows: set[Student] = set()
         for who, place, reason, needs_review in responses.skipped:
             ref = self._ref(who, reason.identity)
@@ -50,7 +49,7 @@ class Register:
             self._enter(submission)
         for entrant in self._entrants.values():
             if entrant.attempts[1:]:
-                self._choose(entrant, rule, responses.attempts)
+                self._choose(entrant, rule)
         if key.exported:
             self._directory = Directory(entrant.student for entrant in self.entrants)
         for row in responses.pen_rows:
@@ -66,9 +65,14 @@ class Register:
         more = f" and {count - _MOST_NAMED:,} more (see review.csv)" * (count > _MOST_NAMED)
         return [f"Matched ids that were retyped: {named}{more}."] * bool(count)
 
-    def may_have_answered(self, student: Student) -> bool:
-        """Whether a row that is open in review may turn out to be theirs."""
-        return self._has_ownerless_row or student in self._with_unread_rows
+    def unmarked(self) -> Iterator[Result]:
+        """Each student's result if they have no mark. Nobody is absent while a row that is open in
+        review may turn out to be theirs."""
+        is_ownerless = any(query.is_open and query.asks_id for query in self._review.queries())
+        for entrant in self._entrants.values():
+            is_held = entrant.is_held or is_ownerless or entrant.student in self._with_unread_rows
+            if entrant.attempts or entrant.is_held or entrant.student != SAMPLE:
+                yield Result(entrant.student, "held" if is_held else "absent")
 
     def _ref(self, *identity: object) -> str:
         """It rests on what a row says and not on where it is, so rows can be added or sorted."""
@@ -148,7 +152,7 @@ class Register:
         else:
             reason = because("id.unknown" if written.id else "id.missing")
         query = _query(row, ref, reason)._replace(asks_id=True)
-        self._has_ownerless_row |= self._review.ask(query, is_answered=is_named)
+        self._review.ask(query, is_answered=is_named)
         return chosen[0] if is_named else None
 
     def _questions(self, row: Submission, entrant: Entrant) -> _Questions | None:
@@ -169,14 +173,14 @@ class Register:
         entrant.is_held |= self._review.ask(query, is_answered=questions is not None)
         return questions
 
-    def _choose(self, entrant: Entrant, rule: str | None, usual: str | None) -> None:
+    def _choose(self, entrant: Entrant, rule: str | None) -> None:
         by_source: dict[str, list[Script]] = {}
         for script in entrant.attempts:
             by_source.setdefault(script.submission.source, []).append(script)
         counting = [
             kept
             for own in by_source.values()
-            if (kept := self._within(entrant, own, rule or own[0].submission.attempts or usual))
+            if (kept := self._within(entrant, own, rule or own[0].submission.attempts))
         ]
         if counting[1:]:
             counting = self._between(entrant, counting)

@@ -114,8 +114,9 @@ class PartMark(NamedTuple):
     name: str
     score: Rational
     max_score: Rational
-    is_waiting: bool = False
+    is_waiting: bool
     """One of its boxes has no mark yet."""
+    is_blank: bool
 
 
 class Result(NamedTuple):
@@ -128,6 +129,8 @@ class Result(NamedTuple):
     parts: tuple[PartMark, ...] = ()
     script: Script | None = None
     slips: Slips = Slips()
+    page_seal: str = ""
+    """Stands for all that its feedback page was made from."""
 
     @property
     def share(self) -> Rational | None:

@@ -135,20 +135,13 @@ class Review:
 
     def rulings(self, students: Sequence[Student]) -> dict[Student, list[Ruling]]:
         """For these students, who are the whole class."""
-        written, refs = self.written_rulings(students), self.decided_refs()
-        return {
-            student: self.with_decisions(
-                written.get(student, ()), refs.get(seal_of(student.id), ())
-            )
-            for student in (students if refs else written)
-        }
-
-    def decided_refs(self) -> dict[str, list[str]]:
-        """By the seal of a student's id."""
-        refs = defaultdict(list)
+        written, refs = self.written_rulings(students), defaultdict(list)
         for ref in self.decisions.in_force:
             refs[owner_of(ref)].append(ref)
-        return refs
+        return {
+            student: self.with_decisions(written.get(student, ()), refs[seal_of(student.id)])
+            for student in (students if refs else written)
+        }
 
     def with_decisions(self, written: Iterable[Ruling], refs: Iterable[str]) -> list[Ruling]:
         """One student's rulings from the file, and those from the desk under their `refs`."""

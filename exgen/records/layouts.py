@@ -9,9 +9,11 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from exgen.document.layout import Area, BoxArea, PageLayout
+from pydantic import TypeAdapter
+
+from exgen.document.layout import PageLayout
 from exgen.errors import InputError
 from exgen.files import MEGABYTE, read_bytes, write_whole
 from exgen.records.key import build_folder
@@ -78,18 +80,7 @@ def load_run(folder: Path, name: str) -> PrintRun | None:
         stored = json.loads(read_bytes(path, _LARGEST))
         if stored["format"] > FORMAT:
             raise InputError("a later exgen wrote this layout", "upgrade exgen", path)
-        sheets = (SheetLayout(who, tuple(map(_page, pages))) for who, pages in stored["sheets"])
-        return PrintRun(name, int(path.stem[:-7]), tuple(sheets))
+        sheets = TypeAdapter(tuple[SheetLayout, ...]).validate_python(stored["sheets"])
+        return PrintRun(name, int(path.stem[:-7]), sheets)
     except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError("the layout is damaged", "restore it from a backup", path) from None
-
-
-def _page(stored: list[Any]) -> PageLayout:
-    width, height, codes, boxes, name = stored
-    return PageLayout(
-        width,
-        height,
-        tuple(Area(*area) for area in codes),
-        tuple(BoxArea(box, Area(*area), option) for box, area, option in boxes),
-        name and Area(*name),
-    )

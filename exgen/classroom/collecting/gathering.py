@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from exgen.classroom.collecting.corrected_files import TwoFiles
 from exgen.classroom.collecting.scanned_scripts import read_scans
@@ -10,13 +11,14 @@ from exgen.classroom.collecting.site_answers import read_site
 from exgen.classroom.collecting.submissions import Responses, Skipped
 from exgen.classroom.reasons import because
 from exgen.classroom.review import Review
-from exgen.errors import InputError, suggest
+from exgen.errors import InputError
 from exgen.issuing.directory import Directory, loose_id
 from exgen.records.key import Key, store_path
 from exgen.records.returned import Kept, Returned, check_size, digest_of
 
 SITE, SCANS = "the site", "the scans"
 _PRINTED_KEY = "instructor/answers.csv"
+_Kept = TypeVar("_Kept", bound=Kept)
 
 
 def own_sources(folder: Path, key: Key, review: Review) -> dict[str, Responses]:
@@ -32,33 +34,65 @@ def _has_answers(responses: Responses) -> bool:
     return bool(responses.skipped) or not all(s.is_blank for s in responses.submissions)
 
 
-class Files:
-    """The files of responses in the record, as one run adds and withdraws them."""
+class KeptFiles(Generic[_Kept]):
+    """Files of one sort in the record, as one run adds and withdraws them."""
 
-    def __init__(self, returned: Returned, read: Callable[[Path], Responses]) -> None:
-        self._returned, self._reader = returned, read
-        self._kept = returned.index.files
+    def __init__(
+        self, returned: Returned, kept: list[_Kept], read: Callable[[Path], Responses]
+    ) -> None:
+        self._returned, self._kept, self._reader = returned, kept, read
         self._read: dict[tuple[str, str], Responses] = {}
         self.notes: list[str] = []
 
-    def withdraw(self, path: Path) -> None:
-        """By its name in the record, or else by where it was read from."""
+    def withdraw(self, path: Path) -> bool:
+        """By its name in the record, or else by where it was read from. False if it is not here."""
         origin = self._returned.origin_of(path)
         found = [kept for kept in self._kept if kept.name == str(path)]
         found = found or [kept for kept in self._kept if kept.origin == origin]
-        if not found:
-            remedy = suggest(path.name, (kept.name for kept in self._kept))
-            remedy = remedy if self._kept else "leave out --withdraw"
-            raise InputError("is not among the files that are marked here", remedy, path)
-        self._remove(found[0])
-        self.notes.append(
-            f"Withdrew {found[0].name}. Its copy stays: {self._returned.copy(found[0])}"
-        )
+        for gone in found[:1]:
+            self._remove(gone)
+            self.notes.append(f"Withdrew {gone.name}. Its copy stays: {self._returned.copy(gone)}")
+        return bool(found)
 
-    def _remove(self, gone: Kept) -> None:
+    def _remove(self, gone: _Kept) -> None:
         self._kept.remove(gone)
         for kept in self._kept:
             kept.replaced_by = [name for name in kept.replaced_by if name != gone.name]
+
+    def _arrival(self, path: Path) -> tuple[Responses, str, str]:
+        """What a file holds, its digest and its origin."""
+        check_size(path)
+        digest, responses = digest_of(path), self._reader(path)
+        if path.suffix == ".sqlite3":
+            digest = digest_of(path)  # reading a database writes to it
+        if not digest:
+            raise InputError("cannot be kept in the record", "save it as an ordinary file", path)
+        return responses, digest, self._returned.origin_of(path)
+
+    def _hold(self, kept: _Kept, path: Path, responses: Responses) -> None:
+        self._returned.expect(kept, path)
+        self._read[kept.name, kept.digest] = _placed(responses, path.name, kept.name)
+
+    def _free_name(self, path: Path) -> str:
+        taken = {kept.name.casefold() for kept in self._returned.index.every} | {SITE, SCANS}
+        names = (f"{path.stem}{f'~{n}' * (n > 1)}{path.suffix}" for n in count(1))
+        return next(name for name in names if name.casefold() not in taken)
+
+    def _is_lost(self, kept: _Kept) -> bool:
+        return not self._returned.readable(kept).exists()
+
+    def _of(self, kept: _Kept) -> Responses:
+        if (kept.name, kept.digest) not in self._read:
+            path = self._returned.readable(kept)
+            if self._is_lost(kept):
+                remedy = f"name the original again, or give --withdraw {kept.name}"
+                raise InputError("this copy is missing", remedy, path)
+            self._read[kept.name, kept.digest] = self._reader(path)
+        return self._read[kept.name, kept.digest]
+
+
+class Files(KeptFiles[Kept]):
+    """Those of responses."""
 
     def add(self, paths: Iterable[Path], *, beside_others: bool) -> None:
         """Files that are named together never replace each other. `beside_others` says that the
@@ -77,13 +111,7 @@ class Files:
             self.notes.append(f"{trial.name} is the printed key, and is no longer marked.")
 
     def _admit(self, path: Path, earlier: Sequence[Kept]) -> Kept:
-        check_size(path)
-        digest, origin = digest_of(path), self._returned.origin_of(path)
-        responses = self._reader(path)
-        if path.suffix == ".sqlite3":
-            digest = digest_of(path)  # reading a database writes to it
-        if not digest:
-            raise InputError("cannot be kept in the record", "save it as an ordinary file", path)
+        responses, digest, origin = self._arrival(path)
         previous = next((kept for kept in self._kept if kept.digest == digest), None)
         if previous and not previous.replaced_by:
             for kept in self._kept:
@@ -98,7 +126,10 @@ class Files:
             self._remove(previous)
         new = Kept(name=self._free_name(Path(origin)), digest=digest, origin=origin)
         if previous:
-            new.dropped = self._dropped(previous, responses)
+            gone = (
+                [] if self._is_lost(previous) else TwoFiles(self._of(previous), responses).missing
+            )
+            new.dropped = previous.dropped | dict.fromkeys(gone, previous.digest)
         for kept in self._kept:
             if kept.origin == origin:
                 kept.origin = ""
@@ -109,14 +140,10 @@ class Files:
         self._hold(new, path, responses)
         return new
 
-    def _hold(self, kept: Kept, path: Path, responses: Responses) -> None:
-        self._returned.expect(kept, path)
-        self._read[kept.name, kept.digest] = placed(responses, path.name, kept.name)
-
     def _earlier_version(self, origin: str, responses: Responses) -> Kept | None:
         """A name may also be used again for other students, as a browser does with downloads."""
         kept = next((kept for kept in self._kept if kept.origin == origin), None)
-        if kept is None or not self._returned.readable(kept).exists():
+        if kept is None or self._is_lost(kept):
             return kept
         if TwoFiles(self._of(kept), responses).is_unrelated:
             path = Path(origin)
@@ -126,24 +153,6 @@ class Files:
             )
             return None
         return kept
-
-    def _dropped(self, earlier: Kept, later: Responses) -> dict[str, str]:
-        if not self._returned.readable(earlier).exists():
-            return earlier.dropped
-        missing = TwoFiles(self._of(earlier), later).missing
-        return earlier.dropped | dict.fromkeys(missing, earlier.digest)
-
-    def _free_name(self, path: Path) -> str:
-        return free_name(path, self._returned.index.every)
-
-    def _of(self, kept: Kept) -> Responses:
-        if (kept.name, kept.digest) not in self._read:
-            path = self._returned.readable(kept)
-            if not path.exists():
-                remedy = f"name the original again, or give --withdraw {kept.name}"
-                raise InputError("this copy of the responses is missing", remedy, path)
-            self._read[kept.name, kept.digest] = self._reader(path)
-        return self._read[kept.name, kept.digest]
 
     def sources(self) -> dict[str, Responses]:
         """A corrected file still speaks for any student whom its later versions lack."""
@@ -158,12 +167,6 @@ class Files:
             if _has_answers(responses) or not kept.replaced_by:
                 found[kept.name] = responses
         return found
-
-
-def free_name(path: Path, others: Iterable[Kept]) -> str:
-    taken = {kept.name.casefold() for kept in others} | {SITE, SCANS}
-    names = (f"{path.stem}{f'~{n}' * (n > 1)}{path.suffix}" for n in count(1))
-    return next(name for name in names if name.casefold() not in taken)
 
 
 def edits(returned: Returned) -> Iterator[Skipped]:
@@ -197,7 +200,7 @@ def dropped_rows(returned: Returned, key: Key, handed_in: Responses) -> Iterator
             yield Skipped(who, kept.name, because("row.dropped", copy=returned.within(digest)))
 
 
-def placed(responses: Responses, old: str, new: str) -> Responses:
+def _placed(responses: Responses, old: str, new: str) -> Responses:
     """With places under the name that the record gives the file."""
     if old == new:
         return responses
@@ -225,5 +228,4 @@ def together(sources: dict[str, Responses]) -> Responses:
             for name, own in sources.items()
             for note in own.notes
         ],
-        has_ownerless=any(own.has_ownerless for own in sources.values()),
     )

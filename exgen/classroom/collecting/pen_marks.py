@@ -1,10 +1,10 @@
 """Tables of marks that were given with a pen: keeping them in the record, and reading them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from exgen.classroom.amending import amend
-from exgen.classroom.collecting.gathering import free_name, placed
+from exgen.classroom.collecting.gathering import KeptFiles
 from exgen.classroom.collecting.response_tables import read_responses
 from exgen.classroom.collecting.submissions import PenRow, Responses, Submission
 from exgen.classroom.regrading import Rules
@@ -13,7 +13,7 @@ from exgen.issuing.changes import rule_changes
 from exgen.issuing.directory import loose_id
 from exgen.phrases import count_of
 from exgen.records.key import Key
-from exgen.records.returned import KeptMarks, Returned, digest_of
+from exgen.records.returned import KeptMarks
 from exgen.spec import Quiz, Source, restore_quiz
 
 
@@ -22,66 +22,34 @@ def read_pen_table(path: Path, key: Key) -> Responses:
     return read_responses(path, key, expected)
 
 
-class PenFiles:
+class PenFiles(KeptFiles[KeptMarks]):
     """A file that is given again replaces its earlier version."""
 
-    def __init__(
-        self, returned: Returned, key: Key, read: Callable[[Path, Key], Responses]
-    ) -> None:
-        self._read = read
-        self._returned, self._key, self._kept = returned, key, returned.index.marks
-
-    def withdraw(self, paths: Iterable[Path]) -> list[Path]:
-        """Returns the paths that name no file of marks."""
-        others = []
-        for path in paths:
-            origin = self._returned.origin_of(path)
-            if found := [k for k in self._kept if str(path) == k.name or origin == k.origin]:
-                self._kept.remove(found[0])
-            else:
-                others.append(path)
-        return others
-
     def add(self, path: Path, rules: Rules) -> None:
-        rows = self._read(path, self._key).submissions
-        if all(row.is_blank for row in rows):
+        table, digest, origin = self._arrival(path)
+        if all(row.is_blank for row in table.submissions):
             raise InputError("holds no marks", "name the file that was filled in", path)
-        digest, origin = digest_of(path), self._returned.origin_of(path)
-        if not digest:
-            raise InputError("cannot be kept in the record", "save it as an ordinary file", path)
         new = KeptMarks(name="", digest=digest, origin=origin)
         new.rules = dict(rules.edited.raw) if rules.edited else None
         for kept in [k for k in self._kept if origin == k.origin or digest == k.digest]:
             kept.origin = ""
             # A name may be used again for other students or other questions.
-            if kept.digest == digest or self._cells(kept) & _cells(rows):
+            if kept.digest == digest or (
+                not self._is_lost(kept) and _cells(self._of(kept)) & _cells(table)
+            ):
                 new.rules = kept.rules
                 self._kept.remove(kept)
-        new.name = free_name(path, self._returned.index.every)
+        new.name = self._free_name(path)
         self._kept.append(new)
-        self._returned.expect(new, path)
+        self._hold(new, path, table)
 
-    def _cells(self, kept: KeptMarks) -> set[tuple[str, str]]:
-        return (
-            _cells(self._of(kept).submissions) if self._returned.readable(kept).exists() else set()
-        )
-
-    def _of(self, kept: KeptMarks) -> Responses:
-        if not (path := self._returned.readable(kept)).exists():
-            remedy = f"name the original again, or give --withdraw {kept.name}"
-            raise InputError("this copy of the marks is missing", remedy, path)
-        return placed(self._read(path, self._key), path.name, kept.name)
-
-    def _quiz(self, kept: KeptMarks) -> Quiz:
-        if kept.rules is None:
-            return self._key.quiz
-        source = Source(kept.rules, {(): (self._returned.folder, None)})
-        return amend(self._key.quiz, restore_quiz(source))
-
-    def added_to(self, responses: Responses, now: Quiz) -> Responses:
+    def added_to(self, responses: Responses, issued: Quiz, now: Quiz) -> Responses:
         rows, notes, skipped = list[PenRow](), [*responses.notes], [*responses.skipped]
         for kept in self._kept:
-            table, quiz = self._of(kept), self._quiz(kept)
+            table, quiz = self._of(kept), issued
+            if kept.rules is not None:
+                source = Source(kept.rules, {(): (self._returned.folder, None)})
+                quiz = amend(issued, restore_quiz(source))
             rows += (PenRow(r._replace(source=kept.name), quiz) for r in table.submissions)
             notes += (f"{kept.name}: {note}" for note in (*table.notes, *_rescaled(quiz, now)))
             skipped += table.skipped
@@ -119,7 +87,8 @@ def _with_essay_marks(
     return joined, notes
 
 
-def _cells(rows: Sequence[Submission]) -> set[tuple[str, str]]:
+def _cells(table: Responses) -> set[tuple[str, str]]:
+    rows = table.submissions
     return {(loose_id(row.student.id), h.strip().casefold()) for row in rows for h in row.answers}
 
 

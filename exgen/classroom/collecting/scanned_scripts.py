@@ -45,7 +45,6 @@ class _Sorter:
         self._run_names = run_names(folder)
         self._runs: dict[str, PrintRun | None] = {}
         self._printed_in: dict[int, str] = {}
-        self._has_ownerless = False
 
     def sort(self, pages: Sequence[ScannedPage]) -> Responses:
         self._printed_in = {page.sheet: page.run for page in pages if not page.fault}
@@ -58,7 +57,7 @@ class _Sorter:
                 scripts.setdefault(loose_id(who) if self._is_nameless else who, []).append(placed)
         submissions = [found for own in scripts.values() if (found := self._script(own))]
         stamp = seal_of(*(page.id for page in pages))
-        return Responses(submissions, stamp=stamp, has_ownerless=self._has_ownerless)
+        return Responses(submissions, stamp=stamp)
 
     def _layouts(self, run: str, sheet: int) -> Sequence[PageLayout]:
         if run not in self._runs:
@@ -70,7 +69,7 @@ class _Sorter:
         self, page: ScannedPage, ref: str, reason: Reason, picture: str, is_known: bool
     ) -> None:
         query = Query(reason, ref, NOBODY, page.place, picture=picture, asks_id=True)
-        self._has_ownerless |= self._review.ask(query, is_answered=is_known)
+        self._review.ask(query, is_answered=is_known)
 
     def _owned(self, page: ScannedPage) -> _Placed | None:
         issued = self._key.sheets[page.sheet].student

@@ -101,5 +101,3 @@ class Responses(NamedTuple):
     pen_rows: Sequence[PenRow] = ()
     stamp: str = ""
     """A digest of whatever else the source holds that bears on marks."""
-    has_ownerless: bool = False
-    """Whether it has work that waits to be given to a student."""

@@ -36,16 +36,11 @@ def part_figures(results: Sequence[Result]) -> list[PartFigures]:
     samples: dict[tuple[int, str], list[tuple[float, float, bool]]] = defaultdict(list)
     for result in results:
         score, most = result.score or 0, result.max_score or 0
-        tried = [
-            {cell.part for cell in marks.parts.values() if cell.verdict != "blank"}
-            for marks in result.questions
-        ]
         for part in result.parts:
             if part.max_score and not part.is_waiting:
                 rest = (score - part.score) / ((most - part.max_score) or 1)
-                is_blank = part.name not in tried[part.question - 1]
                 samples[part.problem, part.name].append(
-                    (float(part.score / part.max_score), float(rest), is_blank)
+                    (float(part.score / part.max_score), float(rest), part.is_blank)
                 )
     figures = []
     for part_key in sorted(samples, key=lambda key: key[0]):

@@ -22,7 +22,6 @@ class PageSeals(NamedTuple):
         made_from = self.shared, own, [marks.score for marks in questions]
         return sha256(ascii(made_from).encode()).hexdigest()[:20]
 
-    def earlier_page(self, script: Script, questions: Sequence[Marks]) -> bytes:
+    def earlier_page(self, seal: str) -> bytes:
         """Empty if there is none."""
-        path = self.reusable and self.reusable.get(self.of(script, questions))
-        return path.read_bytes() if path else b""
+        return self.reusable[seal].read_bytes() if seal in self.reusable else b""

@@ -11,7 +11,6 @@ from exgen.classroom.publishing import details
 from exgen.classroom.publishing.last_run import FILE as LAST_RUN
 from exgen.classroom.publishing.last_run import Basis, Run, last_run
 from exgen.classroom.publishing.mistakes import common_mistakes
-from exgen.classroom.publishing.page_seals import PageSeals
 from exgen.classroom.publishing.report import report_html
 from exgen.classroom.results import MARK_PLACES, OTHER_ID, Change, Graded, Result, Script
 from exgen.classroom.review import Review
@@ -102,9 +101,8 @@ def attempt_page(draft: Path, script: Script) -> Path:
 
 
 def publish(
-    graded: Graded, review: Review, draft: Path, basis: Basis | None, seals: PageSeals | None
+    graded: Graded, review: Review, draft: Path, basis: Basis | None, *, has_pages: bool
 ) -> None:
-    """Without `seals`, there are no feedback pages."""
     out = graded.out
     scores = {r.student.id: (str(s[0]), str(s[1])) for r in graded.results if (s := _score(r))}
     mistakes = common_mistakes([result.slips for result in graded.results])
@@ -120,7 +118,7 @@ def publish(
         if (out / name).exists():
             # On Windows, a file that is open in a spreadsheet cannot be replaced.
             (out / name).open("ab").close()
-    pages = _gather_pages(graded.results, draft, seals) if seals else {}
+    pages = _gather_pages(graded.results, draft) if has_pages else {}
     review.check_unchanged()
     written = {name: digest_of(draft / name) for name in (MARKS, review.path.name, details.FILE)}
     run = Run(scores=scores, basis=basis, written=written, pages=pages)
@@ -132,7 +130,7 @@ def publish(
     write_whole(out / LAST_RUN, json.dumps(run.model_dump()))
 
 
-def _gather_pages(results: Sequence[Result], draft: Path, seals: PageSeals) -> dict[str, str]:
+def _gather_pages(results: Sequence[Result], draft: Path) -> dict[str, str]:
     (draft / _PAGES).mkdir()
     pages = {}
     taken: set[str] = set()
@@ -141,7 +139,7 @@ def _gather_pages(results: Sequence[Result], draft: Path, seals: PageSeals) -> d
         stem = file_stem(result.student.id, taken)
         if result.script:
             attempt_page(draft, result.script).rename(draft / _PAGES / f"{stem}.html")
-            pages[f"{stem}.html"] = seals.of(result.script, result.questions)
+            pages[f"{stem}.html"] = result.page_seal
     return pages
 
 
