@@ -38,8 +38,9 @@ def test_every_key_of_a_kind_is_described(name):
 
 
 def test_specs_page_has_every_key():
-    names = names_in(ProblemSpec, QuizSpec, SectionSpec, PoolSpec, TableSpec)
+    names = names_in(ProblemSpec, QuizSpec, SectionSpec, PoolSpec)
     assert unmentioned(names, page("specs.md")) == []
+    assert unmentioned(names_in(TableSpec), page("data.md")) == []
 
 
 def test_own_problems_page_has_every_key_and_function():

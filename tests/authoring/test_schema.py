@@ -47,7 +47,7 @@ def test_starter_specs_fit(name):
     assert errors(new_spec(name)) == []
 
 
-@pytest.mark.parametrize("page", ["specs.md", "own-problems.md"])
+@pytest.mark.parametrize("page", ["specs.md", "data.md", "own-problems.md"])
 def test_the_examples_in_the_docs_fit(page):
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
     blocks = re.findall(r"```yaml\n(.*?)```", text, flags=re.DOTALL)
