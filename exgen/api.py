@@ -1,18 +1,18 @@
-"""The commands' jobs as functions. Bad input raises `InputError`.
+"""The jobs that join several packages, as functions. The others lie with their own code.
 
 Each imports its own machinery: all of it would add half to the start of `solve` and `check`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from os import PathLike, fspath
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from exgen.bank import bank_files
 from exgen.errors import InputError
-from exgen.files import takes_encoding, write_whole
+from exgen.files import StrPath, takes_encoding, write_whole
 from exgen.parallel import Runner
 from exgen.spec import Problem, Quiz, Spec, load_problem, load_quiz
 from exgen.spec.loading import require_language
@@ -20,17 +20,11 @@ from exgen.variants import Variant, draw_variant
 
 if TYPE_CHECKING:
     from exgen.classroom.results import Graded
-    from exgen.classroom.term import Term
     from exgen.issuing.building import Built
     from exgen.lms.export.job import Exported
-    from exgen.lms.gradebook.job import Upload
     from exgen.marking import Marks
     from exgen.paper.job import Scanned
-    from exgen.records.print_files import PrintedBox
-    from exgen.web.quiz.extending import Extended
-    from exgen.web.quiz.releasing import SiteStatus
 
-StrPath = str | PathLike[str]
 _ONE_CORE = Runner()
 
 
@@ -113,30 +107,6 @@ def build(
             answer_files=answer_files,
             print_only=print_only,
         )
-
-
-def preview(
-    spec: StrPath,
-    *,
-    language: str | None = None,
-    port: int = 8002,
-    ready: Callable[[str, str], None] = print,
-) -> None:
-    """Serve a spec's printed pages to this machine until interrupted, and draw them again after
-    each save. `ready` is given the address and a description."""
-    from exgen.web.preview.draft import Draft
-    from exgen.web.preview.site import LOOPBACK, preview_app
-    from exgen.web.server import run
-
-    app = preview_app(Draft(fspath(spec), language))
-    run(app, LOOPBACK, port, lambda address: ready(address, f"a preview of {fspath(spec)}"))
-
-
-def layout(folder: StrPath) -> Iterator[PrintedBox]:
-    """Where each answer box is in the print file, in millimetres from the top left."""
-    from exgen.records.print_files import printed_boxes
-
-    return printed_boxes(Path(folder))
 
 
 def _file_of(quiz: Spec | Problem | Quiz) -> str:
@@ -236,120 +206,6 @@ def grade(
 
 def _paths(given: StrPath | Iterable[StrPath] | None) -> list[Path]:
     return [Path(given)] if isinstance(given, str | PathLike) else list(map(Path, given or ()))
-
-
-@takes_encoding
-def gradebook(
-    lms: str,
-    results: StrPath,
-    *,
-    into: StrPath | None = None,
-    item: str | None = None,
-    out_of: float | str | None = None,
-    out: StrPath | None = None,
-    roster: StrPath | None = None,
-    provisional: bool = False,
-    encoding: str | None = None,
-) -> Upload:
-    """Write the marks in `results` for `moodle`, `canvas`, `brightspace`, `blackboard` or
-    `gradescope` to import. `into` is a downloaded gradebook, which is only read."""
-    from exgen.classroom.gate import current_marks
-    from exgen.lms.gradebook.job import write_gradebook
-    from exgen.lms.gradebook.marks import marks_path
-
-    with current_marks(marks_path(Path(results))) as marks:
-        return write_gradebook(
-            lms,
-            marks,
-            into=None if into is None else Path(into),
-            item=item,
-            out_of=None if out_of is None else str(out_of),
-            out=None if out is None else Path(out),
-            roster=None if roster is None else Path(roster),
-            provisional=provisional,
-        )
-
-
-def serve(
-    *sources: StrPath,
-    host: str = "127.0.0.1",
-    port: int = 8000,
-    language: str | None = None,
-    lti: StrPath | None = None,
-    ready: Callable[[str, str], None] = print,
-) -> None:
-    """Serve builds, or practice on specs or the bank, until interrupted. `ready` is given the
-    site's address and description. A script needs the `if __name__ == "__main__"` guard."""
-    from exgen.web.server import run
-    from exgen.web.sites import open_site
-
-    paths = [Path(source) for source in sources]
-    with open_site(paths, language, lti=None if lti is None else Path(lti)) as site:
-        run(site.app, host, port, lambda address: ready(address, site.description))
-
-
-@takes_encoding
-def desk(
-    folder: StrPath,
-    out: StrPath | None = None,
-    *,
-    host: str = "127.0.0.1",
-    port: int = 8001,
-    ready: Callable[[str, str], None] = print,
-    encoding: str | None = None,
-) -> None:
-    """Serve the instructor's pages for a build until interrupted, and keep the results in `out`
-    up to date. `ready` is given the secret link and a description."""
-    from exgen.web.desk.secret_link import serve_desk
-
-    serve_desk(Path(folder), None if out is None else Path(out), host, port, ready)
-
-
-def release(
-    folder: StrPath, action: str = "release", *, results: StrPath | None = None
-) -> SiteStatus:
-    """Show students their graded marks on the build's site; or `close`, `open`, `withdraw`, or
-    only report its `status`."""
-    from exgen.records.returned import default_results
-    from exgen.web.quiz.releasing import change_site
-
-    graded = default_results(Path(folder)) if results is None else Path(results)
-    return change_site(Path(folder), action, graded)
-
-
-def extend(
-    folder: StrPath,
-    *ids: str,
-    due: object = None,
-    extra: object = None,
-    opens: object = None,
-    restart: bool = False,
-    cancel: bool = False,
-    everyone: bool = False,
-    time_limit: object = None,
-    timezone: str | None = None,
-) -> Extended:
-    """Give the students with these ids more time on the build's site, or change the dates for
-    `everyone`. Dates and lengths are written as in a quiz file."""
-    from exgen.web.quiz.extending import Wishes, extend_time
-
-    start, end, limit, more = (
-        None if given is None else str(given) for given in (opens, due, time_limit, extra)
-    )
-    wishes = Wishes(start, end, limit, timezone, more, restart, cancel)
-    return extend_time(Path(folder), list(map(str, ids)), wishes, everyone=everyone)
-
-
-def term(*folders: StrPath, out: StrPath | None = None) -> Term:
-    """Add up the current marks of several builds, named in the order in which they were taken.
-    With `out`, write term.csv and the report there."""
-    from exgen.classroom.term import gather_term
-    from exgen.classroom.term_report import write_term
-
-    gathered = gather_term(list(map(Path, folders)))
-    if out is not None:
-        write_term(gathered, Path(out))
-    return gathered
 
 
 def demo(

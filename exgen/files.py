@@ -18,6 +18,7 @@ _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp932", "cp949", "gb18030")
 _CONTROL = re.compile(rb"[\0-\x08\x0e-\x1f]")  # in UTF-16, or in what is not text
 _named_code_page: ContextVar[str | None] = ContextVar("code page", default=None)
+StrPath = str | os.PathLike[str]
 FileStamp = tuple[int, ...]
 _noted: ContextVar[dict[Path, FileStamp] | None] = ContextVar("files in use", default=None)
 _Arguments = ParamSpec("_Arguments")

@@ -7,9 +7,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from exgen.classroom.publishing.mistakes import typeset
-from exgen.classroom.term import UNSETTLED, Score, Term, TermStudent, term_rows
+from exgen.classroom.term import UNSETTLED, Score, Term, TermStudent, gather_term, term_rows
 from exgen.document import Inline
-from exgen.files import write_whole
+from exgen.files import StrPath, write_whole
 from exgen.reading.tables import write_csv
 from exgen.records.student import Student
 from exgen.render.templates import PLAIN_LOOK, environment, fill
@@ -83,7 +83,12 @@ def _report(term: Term) -> str:
     return fill(environment(), "results/term.html", values, PLAIN_LOOK)
 
 
-def write_term(term: Term, out: Path) -> None:
-    files = {TABLE: write_csv(term_rows(term)), REPORT: _report(term).encode(errors="replace")}
-    for name, content in files.items():
-        write_whole(out / name, content)
+def term(*folders: StrPath, out: StrPath | None = None) -> Term:
+    """Add up the current marks of several builds, named in the order in which they were taken.
+    With `out`, write term.csv and the report there."""
+    gathered = gather_term(list(map(Path, folders)))
+    if out is not None:
+        table, report = write_csv(term_rows(gathered)), _report(gathered).encode(errors="replace")
+        write_whole(Path(out, TABLE), table)
+        write_whole(Path(out, REPORT), report)
+    return gathered

@@ -13,7 +13,7 @@ from PIL import Image
 from exgen.document.layout import Area
 from exgen.paper.pen import Pen
 from exgen.paper.stack import rendered
-from exgen.records.print_files import printed_boxes
+from exgen.records.print_files import layout
 
 DOTS_AN_INCH = 200
 SCALE = DOTS_AN_INCH / 25.4
@@ -25,7 +25,7 @@ def filled_pages(
     samples: Mapping[str, Sequence[Image.Image]] | None = None,
 ) -> Iterator[tuple[str, Image.Image]]:
     """Each page with boxes of the students in `answers`, and whose it is."""
-    wanted = (box for box in printed_boxes(folder) if box.id in answers)
+    wanted = (box for box in layout(folder) if box.id in answers)
     with closing(pypdfium2.PdfDocument(folder / "instructor" / "print.pdf")) as printed:
         for (who, number), boxes in groupby(wanted, lambda box: (box.id, box.page)):
             page, pen = (

@@ -191,7 +191,7 @@ class Lesson:
             line = f"  {sign} {words:{longest}} {labels[box]:{widest}}  {cell.typed}"
             click.secho(line.rstrip(), fg=_COLOURS.get(cell.verdict))
         score = text("Marks: %(score)s", score=score_text(cells, self._language))
-        self._show(*map(self._said, (*remarks(cells, labels), score)))
+        self._show(*map(Paragraph, remarks(cells, labels)), self._said(score))
         return [box for box, c in cells.items() if c.verdict not in ("correct", "follow_through")]
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from exgen.errors import InputError
+from exgen.files import StrPath
 from exgen.records.key import build_folder
 from exgen.records.layouts import SHEETS_PER_VOLUME, PrintRun, load_run, run_names
 
@@ -63,9 +64,9 @@ class PrintedBox(NamedTuple):
     file: str = "print.pdf"
 
 
-def printed_boxes(folder: Path) -> Iterator[PrintedBox]:
-    """Those of the latest run."""
-    names = run_names(folder)
+def layout(folder: StrPath) -> Iterator[PrintedBox]:
+    """Where each answer box is in the print file, in millimetres from the top left."""
+    names = run_names(folder := Path(folder))
     if not (run := load_run(folder, names[-1]) if names else None):
         remedy = "build it again, with `pdf` among the formats"
         raise InputError("this folder has no PDF sheets that can be scanned", remedy, folder)

@@ -11,6 +11,7 @@ from flask import Flask
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
 from exgen.errors import InputError
+from exgen.files import StrPath
 from exgen.phrases import count_of
 from exgen.practice.library import Library, bank_library, own_library
 from exgen.records.key import is_build
@@ -22,6 +23,7 @@ from exgen.web.quiz.leaks import Leaks
 from exgen.web.quiz.listing import listing_app
 from exgen.web.quiz.sign_in import Visits
 from exgen.web.quiz.site import sheet_app
+from exgen.web.server import run
 
 
 class Site(NamedTuple):
@@ -48,32 +50,46 @@ def _quiz_site(builds: Sequence[Build]) -> Site:
     return Site(app, f"{len(builds)} quizzes:{listed}", apps)
 
 
+def serve(
+    *sources: StrPath,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    language: str | None = None,
+    lti: StrPath | None = None,
+    ready: Callable[[str, str], None] = print,
+) -> None:
+    """Serve builds, or practice on specs or the bank, until interrupted. `ready` is given the
+    site's address and description. A script needs the `if __name__ == "__main__"` guard."""
+    with open_site(sources, language, lti=lti) as site:
+        run(site.app, host, port, lambda address: ready(address, site.description))
+
+
 @contextmanager
 def open_site(
-    sources: Sequence[str | Path] = (),
+    sources: Sequence[StrPath] = (),
     language: str | None = None,
     clock: Callable[[], float] = time,
-    lti: Path | None = None,
+    lti: StrPath | None = None,
 ) -> Iterator[Site]:
     """The site of some builds, or practice on specs or, with no sources, on the bank. `lti` is
     the folder from `exgen lti init`."""
-    with _own_site(sources, language, clock) as site:
+    with _own_site(list(map(Path, sources)), language, clock) as site:
         if lti is None:
             yield site
             return
         from exgen.web.lti.site import behind_lti
 
         library = site.library or bank_library(language=next(iter(site.builds)).quiz.language.code)
-        with behind_lti(lti, site.app, site.builds, library) as app:
+        with behind_lti(Path(lti), site.app, site.builds, library) as app:
             yield site._replace(app=app)
 
 
 @contextmanager
 def _own_site(
-    sources: Sequence[str | Path], language: str | None, clock: Callable[[], float]
+    sources: Sequence[Path], language: str | None, clock: Callable[[], float]
 ) -> Iterator[Site]:
-    if folders := [Path(source) for source in sources if is_build(Path(source))]:
-        if others := [source for source in sources if Path(source) not in folders]:
+    if folders := list(filter(is_build, sources)):
+        if others := [source for source in sources if source not in folders]:
             remedy = "name only folders that `exgen build` wrote, or serve it on another site"
             raise InputError("is not a build, as the others are", remedy, others[0])
         with open_builds(folders, clock) as builds:

@@ -13,7 +13,6 @@ from exgen.classroom.grading import grade_class
 from exgen.classroom.scripts import mark_script
 from exgen.records.key import store_path
 from exgen.records.site_store import opened
-from exgen.web.quiz.releasing import change_site
 
 FOUR = ["spam-filter-log", "card-fraud", "recycling-sorter", "delivery-times"]
 MIXED = ["lazy-or-model-based", "sparse-purchases", "flat-rents", "student-results"]
@@ -249,7 +248,7 @@ def test_the_site_holds_the_mark_back(make_class):
     with opened(store_path(build)) as store:
         store.submit(sheet, row(keys_of(group.key)[1]))
     exgen.grade(build)
-    status = change_site(build, "release", group.out)
+    status = exgen.release(build, results=group.out)
     assert (status.released, status.withheld) == (0, ("0012345",))
 
 

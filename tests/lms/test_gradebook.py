@@ -56,7 +56,7 @@ Marsh\tBen\tben\tS2\t\tYes\t0\tExempt
 @pytest.fixture
 def upload(tmp_path, monkeypatch):
     # These marks are typed, and the gate lets through only those that `grade` wrote.
-    monkeypatch.setattr("exgen.classroom.gate.current_marks", nullcontext)
+    monkeypatch.setattr("exgen.lms.gradebook.job.current_marks", nullcontext)
 
     def run(lms, download=None, marks=MARKS, roster=None, **options):
         for option, text in (("marks", marks), ("into", download), ("roster", roster)):

@@ -1,6 +1,7 @@
 """Whose sheet a person gets, and what ends up in the gradebook."""
 
 import csv
+import json
 import re
 import shutil
 import threading
@@ -266,6 +267,8 @@ def test_the_staff_page_releases_from_where_the_class_was_graded(campus, tmp_pat
     press(campus, "close")
     (marks := tmp_path / "pen.csv").write_text(f"id,Q2\n{sheet.student.id},2")
     exgen.grade(campus.build, out=tmp_path / "apart", marks=marks)
+    noted = campus.build / "instructor" / ".graded-into.json"
+    assert json.loads(noted.read_bytes()) == [str((tmp_path / "apart").resolve())]
     assert "<code>apart</code>" in press(campus, "release").text
     campus.send()
     assert campus.lms.gradebook == {"grace": 20}

@@ -13,8 +13,6 @@ from exgen.cli import main
 from exgen.records.key import store_path
 from exgen.records.site_store import opened, sheet_tag
 from exgen.records.windows import GRACE_SECONDS
-from exgen.web.quiz.extending import Wishes, extend_time
-from exgen.web.quiz.releasing import change_site
 from exgen.web.sites import open_site
 
 BOX = "Q1.distance"
@@ -42,10 +40,10 @@ class Course:
         self.now = datetime.fromisoformat(f"2024-03-31 {utc}Z").timestamp() + later
 
     def extend(self, *ids, **wishes):
-        return extend_time(self.folder, ids, Wishes(**wishes), everyone=not ids, clock=self.clock)
+        return exgen.extend(self.folder, *ids, **wishes, everyone=not ids, clock=self.clock)
 
     def do(self, action):
-        return change_site(self.folder, action, self.folder / "results", self.clock)
+        return exgen.release(self.folder, action, clock=self.clock)
 
     def clock(self):
         return self.now

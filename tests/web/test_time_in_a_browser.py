@@ -9,7 +9,6 @@ from werkzeug.serving import make_server
 
 import exgen
 from exgen.records.windows import GRACE_SECONDS
-from exgen.web.quiz.extending import Wishes, extend_time
 from exgen.web.sites import open_site
 
 
@@ -46,7 +45,7 @@ def test_the_last_keystroke_counts_and_late_work_waits_for_an_extension(browser,
         expect(box).to_be_disabled()
         expect(saved).to_contain_text("Draft saved")
 
-        extend_time(tmp_path, ["1"], Wishes(extra="1 min"), clock=lambda: now)
+        exgen.extend(tmp_path, "1", extra="1 min", clock=lambda: now)
         wait(5)
         expect(left).to_have_text("Time left: 00:55.")
         page.context.set_offline(True)
@@ -56,7 +55,7 @@ def test_the_last_keystroke_counts_and_late_work_waits_for_an_extension(browser,
         page.context.set_offline(False)
         expect(saved).to_contain_text("handed in. Boxes marked “Too late” were not saved.")
 
-        extend_time(tmp_path, ["1"], Wishes(extra="10 min"), clock=lambda: now)
+        exgen.extend(tmp_path, "1", extra="10 min", clock=lambda: now)
         wait(5)
         expect(saved).to_contain_text("Draft saved")
         assert next(iter(site.builds)).store.standing(sheet).answers == {"Q1.distance": "2"}

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from exgen.classroom import review
+from exgen.classroom.gate import current_marks
 from exgen.errors import InputError, suggest
 from exgen.exact import Fraction, Rational, plain, round_to
-from exgen.files import file_stem, write_whole
+from exgen.files import StrPath, file_stem, takes_encoding, write_whole
 from exgen.issuing.roster import ClassList, read_class_list
 from exgen.lms.gradebook import uploads
 from exgen.lms.gradebook.items import GradeItem, choose_item, grade_in
@@ -61,33 +62,39 @@ class Upload:
     """Whether a student who handed something in is left without a grade."""
 
 
-def write_gradebook(
+@takes_encoding
+def gradebook(
     lms: str,
-    results: Path,
+    results: StrPath,
     *,
-    into: Path | None,
-    item: str | None,
-    out_of: str | None,
-    out: Path | None,
-    roster: Path | None,
-    provisional: bool,
+    into: StrPath | None = None,
+    item: str | None = None,
+    out_of: float | str | None = None,
+    out: StrPath | None = None,
+    roster: StrPath | None = None,
+    provisional: bool = False,
+    encoding: str | None = None,
 ) -> Upload:
-    _check_request(lms := lms.lower(), into)
-    source = marks_path(results)
-    out = out or source.with_name(lms if lms == "gradescope" else f"{lms}-upload.csv")
-    for path in filter(None, (source, source.with_name(review.FILE), into, roster)):
-        if out.exists() and path.exists() and out.samefile(path):
-            raise InputError("would be overwritten", "give --out another name", path)
-    job = _Job(read_marks(source, roster), _asked_maximum(out_of), provisional, source)
-    if lms == "gradescope":
-        return job.write_gradescope(out)
-    if into is None:
-        return job.write_new(lms, item, out)
-    download = read_class_list(into)
-    if (system := download.layout.system) != lms and (lms, system) != ("moodle", "worksheet"):
-        cause = f"is {_SOURCES[system]}, not {_SOURCES[lms]}"
-        raise InputError(cause, "give --into the file as the LMS wrote it", into)
-    return job.fill(download, choose_item(download, item), out)
+    """Write the marks in `results` for `moodle`, `canvas`, `brightspace`, `blackboard` or
+    `gradescope` to import. `into` is a downloaded gradebook, which is only read."""
+    into, out, roster = (None if path is None else Path(path) for path in (into, out, roster))
+    with current_marks(marks_path(Path(results))) as source:
+        _check_request(lms := lms.lower(), into)
+        out = out or source.with_name(lms if lms == "gradescope" else f"{lms}-upload.csv")
+        for path in filter(None, (source, source.with_name(review.FILE), into, roster)):
+            if out.exists() and path.exists() and out.samefile(path):
+                raise InputError("would be overwritten", "give --out another name", path)
+        maximum = _asked_maximum(None if out_of is None else str(out_of))
+        job = _Job(read_marks(source, roster), maximum, provisional, source)
+        if lms == "gradescope":
+            return job.write_gradescope(out)
+        if into is None:
+            return job.write_new(lms, item, out)
+        download = read_class_list(into)
+        if (system := download.layout.system) != lms and (lms, system) != ("moodle", "worksheet"):
+            cause = f"is {_SOURCES[system]}, not {_SOURCES[lms]}"
+            raise InputError(cause, "give --into the file as the LMS wrote it", into)
+        return job.fill(download, choose_item(download, item), out)
 
 
 def _check_request(lms: str, into: Path | None) -> None:

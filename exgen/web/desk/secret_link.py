@@ -12,6 +12,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
+from exgen.files import StrPath, takes_encoding
 from exgen.phrases import count_of
 from exgen.web.desk.marking import Desk
 from exgen.web.desk.site import desk_app
@@ -38,14 +39,23 @@ def _who() -> str:
     return name
 
 
-def serve_desk(
-    folder: Path, results: Path | None, host: str, port: int, ready: Callable[[str, str], None]
+@takes_encoding
+def desk(
+    folder: StrPath,
+    out: StrPath | None = None,
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8001,
+    ready: Callable[[str, str], None] = print,
+    encoding: str | None = None,
 ) -> None:
-    with closing(Desk(folder, results)) as desk:
-        graded, secret = desk.publish(), secrets.token_urlsafe(18)
+    """Serve the instructor's pages for a build until interrupted, and keep the results in `out`
+    up to date. `ready` is given the secret link and a description."""
+    with closing(Desk(Path(folder), None if out is None else Path(out))) as own:
+        graded, secret = own.publish(), secrets.token_urlsafe(18)
         waiting = count_of(len(graded.open_queries), "thing")
         description = f"the desk for “{graded.quiz.title}”, with {waiting} to settle"
-        app = behind_link(desk, secret)
+        app = behind_link(own, secret)
         run(app, host, port, lambda address: ready(f"{address}{secret}/", description))
 
 

@@ -14,8 +14,8 @@ from exgen.records.student import SAMPLE
 from exgen.web import pages
 from exgen.web.lti.offers import VISIT, Offers, QuizOffer
 from exgen.web.quiz.deadlines import class_times, student_times
-from exgen.web.quiz.extending import Wishes, extend_time, extensions
-from exgen.web.quiz.releasing import change_site, site_status
+from exgen.web.quiz.extending import extend, extensions
+from exgen.web.quiz.releasing import release, site_status
 from exgen.web.worksheet import ENGINE
 
 _WRONG_CODE = "That is not this site's code."
@@ -26,9 +26,13 @@ def _carry_out(offer: QuizOffer, action: str) -> None:
     form, folder = request.form, offer.build.folder
     with ENGINE:
         if action in ("extend", "cancel"):
-            written = {n: form.get(n, "").strip() or None for n in ("due", "extra", "timezone")}
-            wishes = Wishes(cancel=True) if action == "cancel" else Wishes()._replace(**written)  # type: ignore[arg-type]
-            extend_time(folder, [form.get("student", "")], wishes)
+            due, extra, zone = (
+                form.get(n, "").strip() or None for n in ("due", "extra", "timezone")
+            )
+            if action == "cancel":
+                extend(folder, form.get("student", ""), cancel=True)
+            else:
+                extend(folder, form.get("student", ""), due=due, extra=extra, timezone=zone)
             return
         results, *others = offer.results()
         if action == "release":
@@ -37,7 +41,7 @@ def _carry_out(offer: QuizOffer, action: str) -> None:
                 remedy = "choose with `exgen release DIR --results FOLDER`, or delete one of them"
                 raise InputError(cause, remedy)
             offer.desk()[0].publish()
-        change_site(folder, action, results)
+        release(folder, action, results=results)
 
 
 def staff_app(tool: Tool, offers: Offers) -> Flask:

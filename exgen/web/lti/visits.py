@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import jsonify
+from flask import make_response
 from werkzeug import Request, Response
 
 from exgen.errors import InputError
@@ -74,11 +74,10 @@ class Doors:
         with self._entrance.request_context({**sent.environ, "SCRIPT_NAME": ROOT}):
             if sent.headers.get("Sec-Fetch-Dest") == "empty":
                 # An open page's script then loads the page again, and so shows the notice.
-                response = jsonify(ended=True)
-                response.status_code = 403
+                page: Response = make_response({"ended": True}, 403)
             else:
-                response = notice(self._offers.language, text("You are signed out"), OPEN_AGAIN)
-            return self._entrance.process_response(response)
+                page = notice(self._offers.language, text("You are signed out"), OPEN_AGAIN)
+            return self._entrance.process_response(make_response(page))
 
 
 def _below(prefix: str, environ: WSGIEnvironment) -> WSGIEnvironment:

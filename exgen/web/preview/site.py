@@ -1,18 +1,35 @@
 """The preview's one page, and the pictures on it."""
 
+from collections.abc import Callable
 from hashlib import sha256
+from os import fspath
 from pathlib import Path
 
 from flask import Flask, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
+from exgen.files import StrPath
 from exgen.messages import ENGLISH
 from exgen.web.pages import new_app
 from exgen.web.preview.draft import Draft
 from exgen.web.preview.sample import Selection
+from exgen.web.server import run
 
-LOOPBACK = "127.0.0.1"
-_OWN_NAMES = LOOPBACK, "localhost"
+_LOOPBACK = "127.0.0.1"
+_OWN_NAMES = _LOOPBACK, "localhost"
+
+
+def preview(
+    spec: StrPath,
+    *,
+    language: str | None = None,
+    port: int = 8002,
+    ready: Callable[[str, str], None] = print,
+) -> None:
+    """Serve a spec's printed pages to this machine until interrupted, and draw them again after
+    each save. `ready` is given the address and a description."""
+    app = preview_app(Draft(fspath(spec), language))
+    run(app, _LOOPBACK, port, lambda address: ready(address, f"a preview of {fspath(spec)}"))
 
 
 def preview_app(draft: Draft) -> Flask:

@@ -1,13 +1,14 @@
 """The `extend` job: more time for some students, or new dates for the class."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from pathlib import Path
 from time import time
 from typing import NamedTuple
 
 from exgen.errors import InputError
+from exgen.files import StrPath
 from exgen.issuing.directory import sheets_named
 from exgen.reading.times import UnclearTime, read_length, read_moment, read_zone
 from exgen.records.site_store import sheet_tag
@@ -19,7 +20,7 @@ from exgen.web.quiz.builds import Build
 _PERCENT = re.compile(r"\+?(\d{1,3}) ?%").fullmatch
 
 
-class Wishes(NamedTuple):
+class _Wishes(NamedTuple):
     """As they were written."""
 
     opens: str | None = None
@@ -39,18 +40,29 @@ class Extended(NamedTuple):
     """Of those who were named or, if none were, of all who have an extension. By id."""
 
 
-def extend_time(
-    folder: Path,
-    ids: Sequence[str],
-    wishes: Wishes,
-    *,
+def extend(
+    folder: StrPath,
+    *ids: str,
+    due: object = None,
+    extra: object = None,
+    opens: object = None,
+    restart: bool = False,
+    cancel: bool = False,
     everyone: bool = False,
+    time_limit: object = None,
+    timezone: str | None = None,
     clock: Callable[[], float] = time,
 ) -> Extended:
-    """Changes everything or nothing."""
+    """Give the students with these ids more time on the build's site, or change the dates for
+    `everyone`. Dates and lengths are written as in a quiz file. A fault changes nothing."""
+    start, end, limit, more = (
+        None if given is None else str(given) for given in (opens, due, time_limit, extra)
+    )
+    wishes = _Wishes(start, end, limit, timezone, more, restart, cancel)
     _check(wishes, bool(ids), everyone)
-    with closing(Build(folder, clock)) as build, build.store.transaction():
-        store, times, named = build.store, build.store.times, sheets_named(build.key, ids)
+    with closing(Build(Path(folder), clock)) as build, build.store.transaction():
+        store, times = build.store, build.store.times
+        named = sheets_named(build.key, list(map(str, ids)))
         if any(wishes) and not wishes.cancel and store.is_released:
             cause = "marks and solutions have been released"
             raise InputError(cause, "take them down first, with `exgen release --withdraw`", folder)
@@ -74,7 +86,7 @@ def extend_time(
         return Extended(times.dates, store.is_closed, windows or extensions(build))
 
 
-def _check(wishes: Wishes, has_ids: bool, everyone: bool) -> None:
+def _check(wishes: _Wishes, has_ids: bool, everyone: bool) -> None:
     if everyone and has_ids:
         raise InputError("both --all and a student are given", "keep one")
     if any(wishes) and not (everyone or has_ids):
@@ -93,7 +105,7 @@ def extensions(build: Build) -> dict[str, Window]:
     return {s.student.id: times.window(tag) for s in build.sheets if (tag := sheet_tag(s)) in tags}
 
 
-def _moments(times: Timekeeper, wishes: Wishes) -> dict[str, float]:
+def _moments(times: Timekeeper, wishes: _Wishes) -> dict[str, float]:
     dates, written = times.dates, {"opens": wishes.opens, "due": wishes.due}
     moments = {
         name: read_moment(text, dates.zone, is_end=name == "due").timestamp()
@@ -105,7 +117,7 @@ def _moments(times: Timekeeper, wishes: Wishes) -> dict[str, float]:
     return moments
 
 
-def _change_dates(times: Timekeeper, wishes: Wishes) -> None:
+def _change_dates(times: Timekeeper, wishes: _Wishes) -> None:
     times.change_dates(_moments(times, wishes))
     if wishes.time_limit:
         times.change_dates({"time_limit": read_length(wishes.time_limit)})
@@ -118,7 +130,7 @@ def _require_order(dates: Schedule, opens: float | None, due: float | None) -> N
         raise InputError(cause, "give both --opens and --due")
 
 
-def _allowance(times: Timekeeper, own: Allowance, wishes: Wishes) -> Allowance:
+def _allowance(times: Timekeeper, own: Allowance, wishes: _Wishes) -> Allowance:
     own = Allowance(own.started) if wishes.cancel else own
     own, dates = own._replace(**_moments(times, wishes)), times.dates
     if wishes.due and own.due and dates.due and own.due < dates.due and times.closed is None:

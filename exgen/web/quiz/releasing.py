@@ -9,10 +9,11 @@ from typing import NamedTuple
 from exgen.classroom.gate import current_marks
 from exgen.classroom.publishing.results_folder import MARKS
 from exgen.errors import InputError
-from exgen.files import MEGABYTE, read_bytes
+from exgen.files import MEGABYTE, StrPath, read_bytes
 from exgen.phrases import count_of, first_few
 from exgen.reading.tables import read_table, unguard
 from exgen.records.key import Key
+from exgen.records.returned import default_results
 from exgen.records.site_store import Released, Store, sheet_tag
 from exgen.records.student import SAMPLE
 from exgen.records.windows import GRACE_SECONDS, Window
@@ -41,9 +42,17 @@ class SiteStatus(NamedTuple):
     """The ids whose marks have changed since they were released."""
 
 
-def change_site(
-    folder: Path, action: str, results: Path, clock: Callable[[], float] = time
+def release(
+    folder: StrPath,
+    action: str = "release",
+    *,
+    results: StrPath | None = None,
+    clock: Callable[[], float] = time,
 ) -> SiteStatus:
+    """Show students their graded marks on the build's site; or `close`, `open`, `withdraw`, or
+    only report its `status`."""
+    folder = Path(folder)
+    results = default_results(folder) if results is None else Path(results)
     with closing(Build(folder, clock)) as build:
         key, store = build.key, build.store
         if action == "release":
