@@ -206,13 +206,9 @@ def within(a: Number, b: Number, margin: Number) -> bool:
 
 def rational_total(numbers: Iterable[Rational]) -> Rational:
     """`sum`, several times as fast on fractions because it reduces once, not at every term."""
-    return ratio_total([number.as_integer_ratio() for number in numbers])
-
-
-def ratio_total(ratios: Iterable[tuple[int, int]]) -> Rational:
-    """The sum of fractions given as numerator and denominator, which need not be reduced."""
     top, bottom = 0, 1
-    for numerator, denominator in ratios:
+    for number in numbers:
+        numerator, denominator = number.as_integer_ratio()
         if bottom % denominator:
             factor = denominator // math.gcd(bottom, denominator)
             top, bottom = top * factor, bottom * factor
@@ -256,16 +252,17 @@ def divide(a: Number, b: Number) -> Number:
 def sqrt(number: Number) -> Number:
     """The square root. Raises ArithmeticError below zero."""
     if isinstance(number, (int, Fraction)):
-        return _rational_sqrt(*number.as_integer_ratio())
+        return ratio_sqrt(*number.as_integer_ratio())
     return power(number, Fraction(1, 2))
 
 
 @lru_cache(maxsize=1 << 16)  # a large table's equal distances are then one object, and tie at once
-def _rational_sqrt(numerator: int, denominator: int) -> Number:
+def ratio_sqrt(numerator: int, denominator: int) -> Number:
+    """The root of a fraction that is in its lowest terms, or whose denominator is a square."""
     if numerator < 0:
         raise ArithmeticError("the root of a negative number")
-    top, bottom = math.isqrt(numerator), math.isqrt(denominator)
-    if top * top == numerator and bottom * bottom == denominator:
+    top = math.isqrt(numerator)
+    if top * top == numerator and (bottom := math.isqrt(denominator)) ** 2 == denominator:
         return divide(top, bottom)
     return Surd(1, divide(numerator, denominator))  # type: ignore[arg-type]
 

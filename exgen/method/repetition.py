@@ -177,7 +177,7 @@ class _Unrolling:
         return Recipe(bound, outer)
 
     def _run(self, data: Any, settings: Any, state: Any, *values: Any) -> list[dict[str, Any]]:
-        """What is gathered from each round. A run that does not end is `undefined`."""
+        """What is gathered from each round, and the last state. An endless run is `undefined`."""
         of, rules, ends = self.of, values[: len(self.names)], values[len(self.names) :]
         rounds: list[dict[str, Any]] = []
         last = of.count(data, settings) if of.count else MAX_ROUNDS_UNTIL
@@ -186,11 +186,13 @@ class _Unrolling:
             for name, rule in zip(self.names, rules, strict=True):
                 own[name] = rule(own)
             state = own[of.then]
-            rounds.append({name: own[name] for name in (of.then, *of.gather)})
+            rounds.append({name: own[name] for name in of.gather})
             if own.get(of.until):
                 break
             if of.until and number == last:
                 raise ArithmeticError("the rounds do not end")
+        if rounds:
+            rounds[-1][of.then] = state
         return rounds
 
     def _gathered(self, name: str, numbers: range) -> Recipe:
@@ -201,7 +203,7 @@ class _Unrolling:
         def gather(unworked: list[dict[str, Any]], *values: Any) -> tuple[Any, ...]:
             own, ends = values[: len(worked)], values[len(worked) :]
             kept = next((number for number, end in enumerate(ends, 1) if end), None)
-            return (*own[:kept], *(each[name] for each in unworked))
+            return (*own[:kept], *(each[name] for each in unworked if name in each))
 
         return Recipe(gather, (_UNWORKED, *worked, *(f"{self.of.until}_{n}" for n in numbers)))
 

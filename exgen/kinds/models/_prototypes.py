@@ -1,7 +1,9 @@
 """Competitive learning, as in LVQ and self-organising maps: the data, and how prototypes move."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -91,6 +93,14 @@ class Training:
     moves_from_start: bool = False
     adds_row: bool = False
 
+    @cached_property
+    def _shares(self) -> list[dict[int, tuple[Rational, Rational]]]:
+        """By epoch and pull: how much of the old place, and of the row, makes the new place."""
+        return [
+            {sign: (1 if self.adds_row else 1 - sign * rate, sign * rate) for sign in (1, 0, -1)}
+            for rate in self.rates
+        ]
+
     def distances(self, measure: Measure, turn: int, state: Matrix) -> Vector:
         row = self.rows[(turn - 1) % len(self.rows)]
         prototypes = self.start if self.measures_from_start else state
@@ -100,8 +110,7 @@ class Training:
         epoch, index = divmod(turn - 1, len(self.rows))
         origin, moves = self.start if self.moves_from_start else state, {}
         for unit, sign in self.pulls(index, winner - 1).items():
-            rate = self.rates[epoch] if sign == 1 else sign * self.rates[epoch]
-            kept = 1 if self.adds_row else 1 - rate
+            kept, rate = self._shares[epoch][sign]
             pairs = zip(origin[unit], self.rows[index], strict=True)
             moves[unit] = tuple([kept * w + rate * x for w, x in pairs])
         return moves
@@ -114,12 +123,14 @@ class Training:
             state = with_moves(state, self.moves(turn, state, chosen or winners[-1]))
         return tuple(winners)
 
-    def replay(self, winners: Sequence[int]) -> list[Matrix]:
+    def replay(self, winners: Sequence[int]) -> Iterator[Matrix]:
         """The prototypes at the start and after each turn."""
-        states = [self.start]
+        yield (state := self.start)
         for turn, winner in enumerate(winners, 1):
-            states.append(with_moves(states[-1], self.moves(turn, states[-1], winner)))
-        return states
+            yield (state := with_moves(state, self.moves(turn, state, winner)))
+
+    def end(self, winners: Sequence[int]) -> Matrix:
+        return deque(self.replay(winners), maxlen=1).pop()
 
 
 def with_moves(state: Matrix, moves: Moves) -> Matrix:

@@ -251,7 +251,7 @@ def _explain_winners(
     show: Show, data: PrototypeData, rule: Training, winners: Winners
 ) -> Iterator[Block]:
     listed = winners[:_MOST_LISTED_TURNS]
-    states = rule.replay(listed)
+    states = list(rule.replay(listed))
     if len(listed) < len(winners):
         yield say(
             "These are the first %(n)s of the %(all)s steps.", n=len(listed), all=len(winners)
@@ -269,7 +269,7 @@ def _slip_spreads(rule: Training, measure: Measure, winners: Winners) -> bool:
     """Whether taking the runner-up at one turn would change a later winner, and so cost twice."""
     if len(winners) > _MOST_GUARDED_TURNS or len(rule.start) == 1:
         return False
-    for turn, state in enumerate(rule.replay(winners[:-2])[: len(winners) - 1], 1):
+    for turn, state in enumerate(rule.replay(winners[:-2]) if winners[1:] else (), 1):
         distances = rule.distances(measure, turn, state)
         second = 1 + sorted(range(len(state)), key=distances.__getitem__)[1]
         slipped = (*winners[: turn - 1], second, *winners[turn:])
@@ -288,7 +288,7 @@ def _slip_spreads(rule: Training, measure: Measure, winners: Winners) -> bool:
 )
 def prototypes(rule: Training, winners: Winners, every_winner: Winners, current: Matrix) -> Matrix:
     """A student's `winners` may differ from those that their own updates lead to."""
-    return current if winners == every_winner else rule.replay(winners)[-1]
+    return current if winners == every_winner else rule.end(winners)
 
 
 @prototypes.explain
@@ -309,7 +309,7 @@ def _explain_prototypes(
 
 
 _replayed = replace(
-    prototypes, recipe=Recipe.of(lambda rule, winners: rule.replay(winners)[-1]), when=_is_long
+    prototypes, recipe=Recipe.of(lambda rule, winners: rule.end(winners)), when=_is_long
 )
 
 

@@ -2,13 +2,24 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from math import lcm
 from operator import mul, sub
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
 from exgen.document import Math, Message, text
-from exgen.exact import Fraction, Number, absolute, divide, plain, power, ratio_total, sqrt, total
+from exgen.exact import (
+    Fraction,
+    Number,
+    absolute,
+    divide,
+    plain,
+    power,
+    ratio_sqrt,
+    sqrt,
+    total,
+)
 from exgen.method import Exact, Matrix, OnlyWith, Show, Unusable, frac, given
 from exgen.toolkit.checks import from_to
 from exgen.toolkit.linear import difference, dot
@@ -112,22 +123,35 @@ class Measure:
 
 
 def squared(a: Coordinates, b: Coordinates) -> Number:
-    for x in (*a, *b):
-        if type(x) is Fraction and _RATIONAL.issuperset(map(type, (*a, *b))):
-            return _rational_squared(a, b)
-    gap = list(map(sub, a, b))
-    summed: Number = sum(map(mul, gap, gap))
-    return summed
-
-
-def _rational_squared(a: Coordinates, b: Coordinates) -> Number:
-    """Reducing once, and not at every step, is nearly three times as fast."""
-    ratios = [x.as_integer_ratio() + y.as_integer_ratio() for x, y in zip(a, b, strict=False)]
-    return ratio_total([((p * s - r * q) ** 2, (q * s) ** 2) for p, q, r, s in ratios])
+    top, bottom = _squared_ratio(a, b)
+    return top if bottom == 1 else divide(top, bottom)
 
 
 def euclidean(a: Coordinates, b: Coordinates) -> Number:
-    return sqrt(squared(a, b))
+    top, bottom = _squared_ratio(a, b)
+    return ratio_sqrt(top, bottom) if isinstance(top, int) else sqrt(top)
+
+
+def _squared_ratio(a: Coordinates, b: Coordinates) -> tuple[Number, int]:
+    """The squared distance, as a number over a square."""
+    for x in (*a, *b):
+        if type(x) is Fraction and _RATIONAL.issuperset(map(type, (*a, *b))):
+            return _in_whole_units(a, b)
+    gap = list(map(sub, a, b))
+    return sum(map(mul, gap, gap)), 1
+
+
+def _in_whole_units(a: Coordinates, b: Coordinates) -> tuple[int, int]:
+    """Four times as fast as reducing a fraction at every step."""
+    top, unit = 0, 1
+    for x, y in zip(a, b, strict=False):
+        (p, q), (r, s) = x.as_integer_ratio(), y.as_integer_ratio()
+        if unit % q or unit % s:
+            finer = lcm(unit, q, s)
+            top, unit = top * (finer // unit) ** 2, finer
+        gap = p * (unit // q) - r * (unit // s)
+        top += gap * gap
+    return top, unit * unit
 
 
 def gaps(a: Coordinates, b: Coordinates) -> list[Number]:
