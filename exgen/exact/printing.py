@@ -1,7 +1,8 @@
 """Numbers as text: decimals, exact strings and TeX."""
 
 import math
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
 from exgen.exact.real import (
     Fraction,
@@ -78,9 +79,17 @@ def exact_text(number: Number) -> str:
         return fixed(number, 29 - magnitude(number))
     if not isinstance(number, Real):
         return str(number)
-    import sympy
+    return str(_printer().doprint(to_sympy(number)))
 
-    return str(sympy.sstr(to_sympy(number), order="none"))  # ordering the terms is most of the cost
+
+@cache
+def _printer() -> Any:
+    """Ordering the terms would be most of the cost. Next comes printing the same sum many times."""
+    from sympy import StrPrinter
+
+    printer = StrPrinter({"order": "none"})
+    printer._print = lru_cache(maxsize=4096, typed=True)(printer._print)
+    return printer
 
 
 @lru_cache(maxsize=1 << 14)  # sympy is slow

@@ -354,11 +354,10 @@ def _validate(steps: Repetition, data: PrototypeData, settings: LearningSettings
         cause = "the exact prototypes would run to over 3,600 digits"
         raise Unusable(cause, remedy, ("settings", "rate"), said=TOO_MANY_STEPS)
     metrics.validate_metric(data, settings, *data.prototypes)
-    may_fail = _is_long(data, settings) or settings.metric in ("cosine", "tanimoto")
-    if (
-        may_fail
-        and Work(method.Plan(steps(data, settings), data, settings), data)["winners"] is UNDEFINED
-    ):
+    may_run_off = bool(data.prototype_classes) and _is_long(data, settings)  # by being repelled
+    if not may_run_off and settings.metric not in ("cosine", "tanimoto"):
+        return
+    if Work(method.Plan(steps(data, settings), data, settings), data)["winners"] is UNDEFINED:
         cause = "a prototype reaches the zero vector or runs off, so its distance is undefined"
         said = text(
             "A prototype reaches the origin or runs off, so its distance is undefined. "

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import compress
 from typing import Literal, Self
 
@@ -15,6 +16,7 @@ from exgen.kinds.models import _kernels as kernels
 from exgen.kinds.models.locally_weighted_regression import least_squares
 from exgen.kinds.models.locally_weighted_regression.least_squares import LocalData, fit, height
 from exgen.method import NUMBER, Matrix, Recipe, Show, Unusable, Vector, Work, frac, setting, step
+from exgen.method.plan import Planner
 from exgen.method.step import incidental
 from exgen.toolkit import neighbours
 from exgen.toolkit.bounds import among, no_negative_diagonal
@@ -71,6 +73,11 @@ def draw(stream: method.Draw, shape: LocalShape, settings: LocalSettings) -> Loc
     return LocalData(**fields)
 
 
+@lru_cache(maxsize=16)  # a rare case takes dozens of draws
+def _planner(settings: LocalSettings) -> Planner:
+    return Planner(_STEPS, settings)
+
+
 def validate(data: LocalData, settings: LocalSettings) -> None:
     if len(data.query) > _MOST_FEATURES:
         cause = f"lines are fitted to at most {_MOST_FEATURES} features"
@@ -79,7 +86,7 @@ def validate(data: LocalData, settings: LocalSettings) -> None:
     if settings.k:
         neighbours.validate_k(data, settings.k)
     validate_metric(data, settings, data.query)
-    work = Work(method.Plan(_STEPS, data, settings), data)
+    work = Work(_planner(settings).plan(data), data)
     used, reach = work["used_rows"], _VANISHING * settings.gaussian.divisor
     felt = [row for row in used if (d := work["distances"][row - 1]) * d <= reach]
     if _can_fit(data, settings, felt):
@@ -97,11 +104,12 @@ def validate(data: LocalData, settings: LocalSettings) -> None:
 
 
 def _can_fit(data: LocalData, settings: LocalSettings, rows: Sequence[int]) -> bool:
-    if not rows or settings.model == "mean":
-        return bool(rows)
-    ones = (1,) * len(rows)
+    points = tuple({data.rows[row - 1] for row in rows})
+    if settings.model == "mean" or _has_one_feature(data) or not points:
+        return len(points) > (settings.model == "line")
+    ones = (1,) * len(points)
     try:
-        fit(least_squares.normal_equations(tuple(data.rows[row - 1] for row in rows), ones, ones))
+        fit(least_squares.normal_equations(points, ones, ones))
     except ZeroDivisionError:
         return False
     return True
