@@ -132,7 +132,8 @@ def _score(score: tuple[Rational, Rational] | None) -> str:
 def _grade_summary(graded: Graded) -> Iterator[str]:
     out, marked = graded.out, graded.marked
     shares = [float(share) for result in marked if (share := result.share) is not None]
-    mean = f"; the mean is {sum(shares) / len(shares):.0%}" if shares else ""
+    so_far = " so far" * any(result.status == "review" for result in marked)
+    mean = f"; the mean is {sum(shares) / len(shares):.0%}{so_far}" if shares else ""
     yield f"Marked {count_of(len(marked), 'student')}{mean}."
     sources = (f"{name} ({count_of(rows, 'attempt')})" for name, rows in graded.sources)
     yield f"  From:      {', '.join(sources) or 'nothing'}"

@@ -40,6 +40,12 @@ def test_the_site_and_every_file_so_far_are_marked(group):
     assert exgen.release(group.folder / "build").released == 3
 
 
+def test_a_mean_with_open_queries_is_not_given_as_final(group):
+    hedged = group.write("a.csv", [{"id": ANN, "Q1.distances": "5 or 6", "Q1.label": "Red"}])
+    output = CliRunner().invoke(main, ["grade", str(group.folder / "build"), str(hedged)]).output
+    assert "% so far." in output
+
+
 @pytest.mark.parametrize("rule", [None, "best", "last"])
 @pytest.mark.parametrize(("ignored", "score"), [(0, 5), (1, 6)])
 def test_a_student_in_two_sources_is_a_query(group, rule, ignored, score):
