@@ -216,3 +216,10 @@ def test_a_mistake_may_build_on_the_right_value_of_its_step(spec_of):
     slip = own.mistake("slip", "You added b back.")(lambda data, gap: gap + data.b)
     variant = exgen.solve(spec_of({"data": {"a": 30, "b": 12}}, steps=[own], ask=["gap"]))
     assert (variant.key["gap"], variant.key.but([slip])["gap"]) == (18, 30)
+
+
+@pytest.mark.parametrize(("b", "value"), [(42, 12), (12, 18)])
+def test_a_step_has_its_stand_in_only_where_it_does_not_apply(spec_of, b, value):
+    steps = gap, size, size.otherwise(lambda gap: gap)
+    variant = exgen.solve(spec_of({"data": {"a": 30, "b": b}}, steps=steps))
+    assert (variant.key["size"], "size" in variant.boxes) == (value, b > 30)
