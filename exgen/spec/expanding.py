@@ -5,7 +5,6 @@ from functools import partial
 
 from exgen.method import Kind, Settings, TableFields
 from exgen.method.model import as_word
-from exgen.spec.instructors_table import TableSpec, read_own_table
 from exgen.spec.source import Source
 
 
@@ -36,16 +35,21 @@ def without_shorthand(source: Source, kind: Kind) -> Source:
 
 def with_tables(source: Source, fields: TableFields, settings: list[Settings]) -> Source:
     """The spec with any table's file read in."""
+    has_file, has_sample = source.at("data").has("csv"), source.at("generate").has("sample")
+    if not (has_file or has_sample):
+        return source
+    from exgen.spec.instructors_table import TableSpec, read_own_table  # late: few specs have one
+
     read = partial(
         read_own_table,
         fields=fields,
         takes_words=all(own.takes_words for own in settings),
         takes_gaps=all(own.takes_gaps for own in settings),
     )
-    if source.at("data").has("csv"):
+    if has_file:
         data, keys = source.section("data"), TableSpec.model_fields
         source = source.put("data", data.without(*keys).updated(Source(read(data.only(*keys)))))
-    if source.at("generate").has("sample"):
+    if has_sample:
         generate = source.section("generate")
         sample = generate.at("sample")
         if not isinstance(sample.value, Mapping):

@@ -14,9 +14,7 @@ Question = Sequence[Block]
 
 def sentences(content: Inline) -> list[Inline]:
     """Kinds join whole sentences with single spaces. This takes them apart again."""
-    if not isinstance(content, tuple):
-        return [content]
-    if len(content) > 2 and all(gap == " " for gap in content[1::2]):
+    if isinstance(content, tuple) and len(content) > 2 and all(gap == " " for gap in content[1::2]):
         return [sentence for piece in content[::2] for sentence in sentences(piece)]
     return [content]
 

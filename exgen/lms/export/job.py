@@ -82,7 +82,6 @@ def export_quiz(
     target: Target = import_module(f"exgen.lms.export.{target_name}").TARGET
     owners = [student.id for student in numbered(variants)]
     earlier, rule_notes = starting_key(quiz, folder, seed, exported=True)
-    earlier = replace(earlier, quiz_file=quiz_file)
     slots = tuple(_slots(quiz, variants))
     dealt = ((index, own) for index, slot in enumerate(slots) for own in _dealt(slot, owners))
     orders = [_Order(number, *own) for number, own in enumerate(dealt)]
@@ -96,7 +95,8 @@ def export_quiz(
         contents = Contents(quiz, tag, filled, spool.read, runner.workers)
         notes = [*rule_notes, *target.write(drafts, contents)]
         # The key comes first: a package without one could never be marked.
-        save_key(key := replace(earlier, sheets=tuple(sheets.values())), folder)
+        key = replace(earlier, sheets=tuple(sheets.values()), quiz_file=quiz_file)
+        save_key(key, folder)
     files = tuple(drafts.paths)
     for stale in {path for own in target.sometimes for path in folder.glob(own)}.difference(files):
         stale.unlink()
@@ -105,7 +105,7 @@ def export_quiz(
         notes.append("The variants exported to this folder before keep their numbers and codes.")
     notes += bank_notes(quiz)
     package = folder / target.file_name
-    return Exported(package, key, slots, steps, tuple(target.limits), tuple(notes), files)
+    return Exported(package, key, slots, steps, target.limits, tuple(notes), files)
 
 
 def _dealt(slot: Slot, owners: Sequence[str]) -> Iterator[tuple[_Wanted, ...]]:
@@ -202,16 +202,13 @@ class _Maker:
         stage for one variant: the processor keeps the stage's code at hand."""
         sheets, variants = zip(*[self._drawn(one) for o in orders for one in o.wanted], strict=True)
         stages = [list(map(stage, variants)) for stage in (gaps_of, question_text, solution)]
-        worked = map(Worked, [sheet.code for sheet in sheets], variants, *stages)
+        worked = map(Worked, sheets, variants, *stages)
         questions = [
             LmsQuestion(list(islice(worked, len(wanted))), self.slots[slot].preamble, slot, number)
             for number, slot, wanted in orders
         ]
-        rest = iter(sheets)
         written = spooled(self.spool, list(map(self.item, questions)))
-        return [
-            (list(islice(rest, len(o.wanted))), w) for o, w in zip(orders, written, strict=True)
-        ]
+        return list(zip(([own.sheet for own in q.worked] for q in questions), written, strict=True))
 
     def _drawn(self, wanted: _Wanted) -> tuple[Sheet, Variant]:
         if sheet := self.issued.get(wanted.id):

@@ -24,6 +24,7 @@ from exgen.lms.export.answer_boxes import Gap
 from exgen.lms.export.spellings import STAND_INS, shown_words
 from exgen.messages import ENGLISH, Message, Numeral, Words, text
 from exgen.method.answers import SPECIAL_WORDS
+from exgen.records.key import Sheet
 from exgen.render.formats.html import TABLE, HtmlWriter
 from exgen.render.formats.writer import bare_number, marks_text, option_letter, with_minus
 from exgen.spec import Part
@@ -53,7 +54,7 @@ _WITH_OWN_SIGN = text(
 class Worked(NamedTuple):
     """A variant, with all that a package needs of it."""
 
-    code: str
+    sheet: Sheet
     variant: Variant
     gaps: list[Gap]
     posed: QuestionText
@@ -69,7 +70,7 @@ class LmsQuestion:
         self.worked, self.preamble, self.slot = worked, preamble, slot
         self.number = number
         """Its place in the whole package, from 0."""
-        codes = tuple(own.code for own in worked)
+        codes = tuple(own.sheet.code for own in worked)
         self.code = code_for(codes, 10) if codes[1:] else codes[0]
         """Unique in the package."""
         titles = " + ".join(own.posed.title for own in worked)
@@ -144,10 +145,10 @@ def layout(question: LmsQuestion, writer: HtmlWriter, style: Style) -> list[str]
 
 
 def _posed(writer: HtmlWriter, style: Style, worked: Worked, preamble: Sequence[Block]) -> str:
-    code, variant, gaps, posed, _ = worked
+    sheet, variant, gaps, posed, _ = worked
     plain = variant.language.plain
     # The code comes first, where a download that cuts the text short still has it.
-    heading = Paragraph((f"{plain(text('Variant'))} {code} · ", Strong(posed.title)))
+    heading = Paragraph((f"{plain(text('Variant'))} {sheet.code} · ", Strong(posed.title)))
     body = writer.blocks((heading, *preamble, *posed.body))
     listed = {gap.part for gap in gaps if gap.options and style.lists}
     parts = "".join(

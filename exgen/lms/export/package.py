@@ -28,9 +28,9 @@ class Slot(NamedTuple):
     variants: int
     """Of each problem."""
     preamble: tuple[Block, ...]
-    pick: int = 1
+    pick: int
     """How many of the problems are set together in each of the LMS's questions."""
-    section: int = 0
+    section: int
     """Its index in the quiz's sections."""
 
     @property
@@ -91,7 +91,7 @@ class Target(NamedTuple):
     seconds_each: float
     steps: Sequence[str]
     """How to import it. `{file}` and `{folder}` are filled in."""
-    limits: Sequence[str]
+    limits: tuple[str, ...]
     sometimes: Sequence[str] = ()
     """Patterns of the files that only some exports have."""
 
