@@ -97,7 +97,17 @@ def test_an_oval_is_whole_or_clipped_to_the_plot(limits, share):
     scale = Scale(limits=limits)
     figure = Figure("", (Line(((-1, -1), (1, 1)), oval=True),), scale, scale, equal_units=True)
     radius, shapes = frame_of(figure).x_unit, draw(figure).shapes
-    runs = [(*s.rim(), s.rim()[0]) if s.oval else s.through for s in shapes]
-    drawn = sum(math.dist(*ends) for run in runs for ends in pairwise(run))
+    drawn = sum(math.tau * s.middle_and_radii()[2] for s in shapes if s.oval)
+    drawn += sum(math.dist(*ends) for s in shapes if not s.oval for ends in pairwise(s.through))
     assert drawn == pytest.approx(share * math.tau * radius, rel=0.01)
     assert (f'rx="{radius:.1f}"' in figure_svg(figure)) == (share == 1)
+
+
+def test_a_label_keeps_off_an_oval():
+    scale = Scale(limits=(-2, 2))
+    oval, point = Line(((-1, -1), (1, 1)), oval=True), Point((0.55, 0.55), "P1")
+    alone, beside = (
+        draw(Figure("", marks, scale, scale, equal_units=True)).shapes[-1]
+        for marks in ((point,), (point, oval))
+    )
+    assert (alone.anchor, beside.anchor) == ("start", "end")

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from exgen.classroom.findings import Marked
 from exgen.classroom.likeness.withholding import notice
 from exgen.classroom.results import Script
-from exgen.document import Inline, Math, PartText, QuestionText
+from exgen.document import Inline, Math, PartText
 from exgen.document.markdown import escape_markdown
 from exgen.exact import Rational, neat_tex, places_of, plain, rational_total
 from exgen.marking import CellMark, Marks
@@ -33,16 +33,18 @@ from exgen.variants.wording import marks_text
 _LONGEST_SHOWN, _LONGEST_WRITTEN = 300, 20_000
 _READ_PLACES = 4
 _MOST_KEPT = 300
+_Box = tuple[str, str, str]
+"""Its name, and its label and right answer as HTML."""
 
 
 class _SolvedVariant(NamedTuple):
     """What is the same for all who have a variant."""
 
-    text: QuestionText
+    title: str
+    marks: str
     body: Markup
     solution: Markup
-    boxes: list[list[tuple[str, str, str]]]
-    """For each part, each box's name, and its label and right answer as HTML."""
+    parts: list[tuple[PartText, list[_Box]]]
 
 
 class _Part(NamedTuple):
@@ -74,10 +76,10 @@ class FeedbackPages:
             variant, marks = marked.variants[index], marked.questions[index]
             printed = self._print(record, variant)
             parts = [
-                self._part(variant, *own, marks, pictures.get(f"Q{index + 1}", {}))
-                for own in zip(variant.setup.parts, printed.text.parts, printed.boxes, strict=True)
+                self._part(variant, part, *own, marks, pictures.get(f"Q{index + 1}", {}))
+                for part, own in zip(variant.setup.parts, printed.parts, strict=True)
             ]
-            score = _score(marks.parts.values(), printed.text.marks, quiz.language)
+            score = _score(marks.parts.values(), printed.marks, quiz.language)
             is_right = marks.score == marks.max_score and not any(
                 cell.verdict == "unmarked" for cell in marks.parts.values()
             )
@@ -110,9 +112,9 @@ class FeedbackPages:
                 )
             if len(self._printed) >= _MOST_KEPT:
                 del self._printed[next(iter(self._printed))]
-            boxes = list(map(_boxes, question.parts))
+            parts = [(part, _boxes(part)) for part in question.parts]
             blocks = html_blocks(question.body), html_blocks(working)
-            self._printed[key] = _SolvedVariant(question, *blocks, boxes)
+            self._printed[key] = _SolvedVariant(question.title, question.marks, *blocks, parts)
         return self._printed[key]
 
     def _part(
@@ -120,7 +122,7 @@ class FeedbackPages:
         variant: Variant,
         part: Part,
         wording: PartText,
-        boxes: list[tuple[str, str, str]],
+        boxes: list[_Box],
         marks: Marks,
         pictures: Mapping[str, str],
     ) -> _Part:
@@ -171,8 +173,8 @@ def _out_of(score: Rational | None, most: str, language: Language) -> str:
     return language.plain(text("%(score)s of %(most)s", score=earned, most=most))
 
 
-def _boxes(part: PartText) -> list[tuple[str, str, str]]:
-    grid, boxes = part.grid, list[tuple[str, str, str]]()
+def _boxes(part: PartText) -> list[_Box]:
+    grid, boxes = part.grid, list[_Box]()
     for row, fields in enumerate(grid.fields):
         for column, field in enumerate(fields):
             if field:

@@ -11,7 +11,7 @@ from exgen.render.figures.shapes import CAP_HEIGHT, FONT_SIZE, Anchor, PlacedTex
 from exgen.render.formats.writer import printable
 
 _CELL = 3.0
-_MISTAKABLE, _CUT_OFF = 5, 1000  # each is as bad as an overlap of so many cells
+_CROSSED, _MISTAKABLE, _CUT_OFF = 3, 5, 1000  # each is as bad as an overlap of so many cells
 # Where a label may go, best first, as steps across and down from its marker.
 _STEPS = ((1, -1), (-1, -1), (1, 1), (-1, 1), (1, 0), (0, -1), (-1, 0), (0, 1))
 _ANCHORS: dict[int, Anchor] = {1: "start", 0: "middle", -1: "end"}
@@ -27,6 +27,8 @@ class Ink:
         outside = ~((2 << int(right / _CELL)) - (1 << int(left / _CELL)))
         above, inside = int(top / _CELL), int((bottom - top) / _CELL) + 1
         self._rows = [-1] * above + [outside] * inside + [-1] * 12
+        self.ovals: list[tuple[float, float, float, float]] = []
+        """Middles and radii. Testing a label against one is quicker than tracing it."""
         self.right = 0.0
         """The furthest that a label reaches."""
 
@@ -45,11 +47,6 @@ class Ink:
             for step in range(steps):
                 rows[int(y / _CELL + down * step)] |= 1 << int(x / _CELL + across * step)
 
-    def dot(self, points: Sequence[XY]) -> None:
-        rows = self._rows
-        for x, y in points:
-            rows[int(y / _CELL)] |= 1 << int(x / _CELL)
-
     def label(self, words: Words, x: float, y: float, reach: float, spots: list[XY]) -> PlacedText:
         """`reach` is that of the point's marker. `spots` are the labelled points."""
         half, places = _places(words, reach)
@@ -67,6 +64,8 @@ class Ink:
                 cost, bits = 0, (2 << int((left + 2 * half - 2) / _CELL)) - (1 << int(left / _CELL))
                 for row in self._rows[int(top / _CELL) : int((top + CAP_HEIGHT - 2) / _CELL) + 1]:
                     cost += (row & bits).bit_count()
+            for oval in self.ovals:
+                cost += _CROSSED * _crosses(oval, x + across, y + down, half)
             if rivals and cost < least:
                 # A label nearly as close to another point could be taken for that one's.
                 cost += _MISTAKABLE * any(math.dist((across, down), r) < nearest for r in rivals)
@@ -79,6 +78,14 @@ class Ink:
         if x + across + half + 2 > self.right:
             self.right = x + across + half + 2
         return PlacedText(x + label.x, y + label.y, label.text, label.anchor)
+
+
+def _crosses(oval: tuple[float, float, float, float], x: float, y: float, half: float) -> bool:
+    """Whether a label with this middle is partly inside the oval and partly outside."""
+    middle_x, middle_y, across, down = oval
+    x, y, tall = abs(x - middle_x), abs(y - middle_y), CAP_HEIGHT / 2
+    nearest = math.hypot((x - half) * down * (x > half), (y - tall) * across * (y > tall))
+    return nearest < across * down < math.hypot((x + half) * down, (y + tall) * across)
 
 
 @lru_cache(maxsize=1024)  # figures have the same labels

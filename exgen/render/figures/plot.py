@@ -24,6 +24,7 @@ from exgen.render.formats.writer import printable
 _MOST_LABELS = 60  # Past this, labels hide the points. The queries keep theirs.
 _REACH = {"row": 3.6, "query": 5.5, "prototype": 6.5}
 _RING = 3.4
+_OVAL_CORNERS = 80  # of one that must be clipped
 
 
 def draw(figure: Figure) -> Drawing:
@@ -76,12 +77,14 @@ def _line(line: Line, frame: Frame, ink: Ink) -> Iterator[Shape]:
     through = frame.places(line.through)
     if line.oval:
         oval = Stroke(through, 0.85, 0.8, line.style, oval=True)
-        through = oval.rim()
-        if all(frame.holds(*corner) for corner in oval.through):
-            ink.dot(through)
+        x, y, across, down = oval.middle_and_radii()
+        if all(frame.holds(*corner) for corner in through):
+            ink.ovals.append((x, y, across, down))
             yield oval
             return
-    path = through + through[:1] if line.closed or line.oval else through
+        turns = (math.tau * n / _OVAL_CORNERS for n in range(_OVAL_CORNERS + 1))
+        through = tuple((x + across * math.cos(turn), y + down * math.sin(turn)) for turn in turns)
+    path = through + through[:1] if line.closed else through
     for run in _clipped(path, frame):
         if len(run) > 1:
             ink.trace(run)

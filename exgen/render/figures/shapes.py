@@ -9,7 +9,6 @@ from exgen.document import XY
 
 FONT_SIZE, CAP_HEIGHT = 9.0, 6.4
 DASHES = {"solid": (), "dashed": (4, 2.5), "dotted": (1, 2)}
-_DIRECTIONS = [(math.cos(n * math.tau / 128), math.sin(n * math.tau / 128)) for n in range(128)]
 _WIDTHS = {
     letter: width
     for letters, width in (
@@ -37,12 +36,6 @@ class Stroke(NamedTuple):
     def middle_and_radii(self) -> tuple[float, float, float, float]:
         (x, y), (far_x, far_y) = self.through
         return (x + far_x) / 2, (y + far_y) / 2, abs(far_x - x) / 2, abs(far_y - y) / 2
-
-    def rim(self) -> tuple[XY, ...]:
-        """Points of the ellipse, closer together than a label is tall."""
-        x, y, across, down = self.middle_and_radii()
-        directions = _DIRECTIONS[:: int(120 / max(across, down, 8)) or 1]
-        return tuple([(x + across * cosine, y + down * sine) for cosine, sine in directions])
 
 
 class Marker(NamedTuple):
