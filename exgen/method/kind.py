@@ -35,8 +35,9 @@ class Case:
 class Kind:
     title: str
     settings: type[Settings] = Settings
-    data: type[Data]
+    data: type[Data] = None  # type: ignore[assignment]
     shape: type[Shape] = Shape
+    """These three default to the classes that `draw` is annotated with."""
     steps: Sequence[Step] | Given[Sequence[Step]]
     """In the order in which they are worked."""
     ask: Sequence[str] | Given[Sequence[str]]
@@ -58,8 +59,12 @@ class Kind:
     """Keys allowed at the top of a spec or in any section, and where each belongs."""
 
     def __post_init__(self) -> None:
+        hints = getattr(self.draw, "__annotations__", {})
         for name, base in (("settings", Settings), ("data", Data), ("shape", Shape)):
-            if not (isinstance(model := getattr(self, name), type) and issubclass(model, base)):
+            hint = hints.get("return" if name == "data" else name)
+            if getattr(self, name) in (None, base) and _derives(hint, base):
+                object.__setattr__(self, name, hint)
+            if not _derives(getattr(self, name), base):
                 remedy = f"give a class derived from `exgen.method.{base.__name__}`"
                 raise KindError(f"`{name}` is not a class of the right sort", remedy)
         check_function("`draw`", self.draw, "stream", "shape", "settings")
@@ -76,6 +81,9 @@ class Kind:
             raise KindError(cause, suggest(name, self.data.model_fields))
         for name, case in self.cases.items():
             if not isinstance(case, Case):
-                raise KindError(
-                    f"the case `{name}` is no `Case`", "give `Case(description, holds)`"
-                )
+                remedy = "give `Case(description, holds)`"
+                raise KindError(f"the case `{name}` is no `Case`", remedy)
+
+
+def _derives(model: object, base: type) -> bool:
+    return isinstance(model, type) and issubclass(model, base)

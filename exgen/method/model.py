@@ -85,11 +85,8 @@ def to_rational(value: object) -> Rational:
             )
         return to_rational(Fraction(written))
     if not -_LARGEST <= number <= _LARGEST:
-        raise Unusable(
-            "numbers are limited to ±1e15",
-            "use a larger unit",
-            said=text("A number is too large. Use a larger unit."),
-        )
+        said = text("A number is too large. Use a larger unit.")
+        raise Unusable("numbers are limited to ±1e15", "use a larger unit", said=said)
     return number
 
 
@@ -111,21 +108,17 @@ def _to_text(value: object) -> str:
     if not (written := " ".join(str(value).split())):
         raise Unusable("a name or label is empty", "fill it in")
     if len(written) > _LONGEST_TEXT:
+        said = text("This is over %(most)s characters long.", most=_LONGEST_TEXT)
         raise Unusable(
-            f"a name or label is over {_LONGEST_TEXT} characters long",
-            "shorten it",
-            said=text("This is over %(most)s characters long.", most=_LONGEST_TEXT),
+            f"a name or label is over {_LONGEST_TEXT} characters long", "shorten it", said=said
         )
     return written
 
 
 def _positive(number: Rational) -> Rational:
     if number <= 0:
-        raise Unusable(
-            f"{plain(number)} is not above zero",
-            "give a positive number",
-            said=text("Give a number above 0."),
-        )
+        said = text("Give a number above 0.")
+        raise Unusable(f"{plain(number)} is not above zero", "give a positive number", said=said)
     return number
 
 

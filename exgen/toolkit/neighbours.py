@@ -1,7 +1,7 @@
 """From a query to its distances, its nearest rows and their weights."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -14,7 +14,6 @@ from exgen.document import (
     Paragraph,
     Strong,
     Table,
-    Words,
     counted,
     say,
     text,
@@ -122,7 +121,7 @@ class Space(NamedTuple):
     settings: MetricSettings
     measure: Measure
     rows: Matrix
-    query: Vector
+    query: Vector = ()
 
     def working(self, show: Show, row: int, distance: Number) -> str:
         return self.measure.working(show, self.rows[row - 1], self.query, distance)
@@ -130,13 +129,16 @@ class Space(NamedTuple):
     def ball(self, radius: Number) -> tuple[Mark, ...]:
         return ball(self.settings, self.query, radius)
 
-    def plot(self, *extra: Mark, alt: Words, ringed: Neighbours = ()) -> Iterator[Figure]:
-        data, settings, _, rows, query = self
-        scaled = is_scaled(data, settings)
-        return scatter(data, *extra, alt=alt, rows=rows, query=query, ringed=ringed, scaled=scaled)
+    def plot(self, *extra: Mark, **options: Any) -> Iterator[Figure]:
+        """With the `options` of `scatter`."""
+        scaled = is_scaled(self.data, self.settings)
+        return scatter(
+            self.data, *extra, rows=self.rows, query=self.query, scaled=scaled, **options
+        )
 
 
 space = Step("space", Recipe(Space, ("data", "settings", "measure", "scaled_rows", "scaled_query")))
+space_without_query = Step("space", Recipe(Space, space.recipe.needs[:-1]))
 
 
 @step(

@@ -1,15 +1,13 @@
 """Scatter plots of training rows, and the shapes that metrics draw round a point."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from exgen.document import XY, Figure, Line, Mark, Message, Numeral, Point, Scale, Words, text
 from exgen.exact import Number, plain, sqrt
-from exgen.method import Matrix, step
+from exgen.method import Matrix
 from exgen.toolkit.metrics import MINKOWSKI_FAMILY, MetricSettings
-from exgen.toolkit.scaling import is_scaled
 from exgen.toolkit.tables import HasRows, labels_of, query_of, targets_of
 
 _MOST_PLOTTED = 200
@@ -75,15 +73,6 @@ def scatter(
         tuple(groups or classes),
         equal_units=max(spans) <= _MOST_STRETCH * min(spans),
     )
-
-
-Plot = Callable[..., Iterator[Figure]]
-
-
-@step()
-def plot(data: HasRows, settings: MetricSettings, scaled_rows: Matrix) -> Plot:
-    """For explanations: `scatter` for the rows as they are measured."""
-    return partial(scatter, data, rows=scaled_rows, scaled=is_scaled(data, settings))
 
 
 def trails(letter: str, states: Sequence[Matrix], series: Sequence[int]) -> Iterator[Mark]:

@@ -200,6 +200,18 @@ def test_steps_that_a_function_gives_are_refused_at_first_use(spec_of, message):
         load_problem(spec)
 
 
+def test_the_models_default_to_those_that_draw_is_annotated_with():
+    class Size(method.Shape):
+        most: int = 9
+
+    def draw(stream, shape: Size, settings: object) -> Pair: ...
+
+    kind = replace(KIND, data=None, draw=draw)
+    assert (kind.data, kind.shape, kind.settings) == (Pair, Size, method.Settings)
+    with pytest.raises(InputError, match="`data` is not a class"):
+        replace(KIND, data=None)
+
+
 def test_a_step_may_not_need_one_that_is_not_in_force(spec_of):
     spec = spec_of(steps=[gap, size, named("half", lambda size: size)], marks=1)
     with pytest.raises(InputError, match=r"test_plans.py:\d+: .*no step in force has that name"):

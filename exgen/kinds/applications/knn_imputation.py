@@ -283,9 +283,6 @@ value.requires(lambda data, value: among(value, data.gap.values(data.gap.donors)
 
 KIND = method.Kind(
     title="Filling a gap from the nearest rows",
-    settings=ImputationSettings,
-    data=ImputationData,
-    shape=ImputationShape,
     steps=(distances, ranked, neighbours, weights, _equal_weights, value),
     ask=("distances", "neighbours", "value"),
     draw=draw,

@@ -199,9 +199,6 @@ def _explain(data: ChoiceData, choice: tuple[str, ...]) -> Iterator[Block]:
 
 KIND = Kind(
     title="Concept question",
-    settings=ChoiceSettings,
-    data=ChoiceData,
-    shape=StatementPools,
     steps=(choice,),
     ask=("choice",),
     draw=draw,

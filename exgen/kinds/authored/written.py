@@ -103,7 +103,6 @@ def _explain(data: WrittenData) -> Iterator[Block]:
 
 KIND = Kind(
     title="Written answer",
-    data=WrittenData,
     steps=(answer,),
     ask=("answer",),
     draw=draw,

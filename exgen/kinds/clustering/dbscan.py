@@ -15,10 +15,10 @@ from exgen.kinds.clustering._shared import gap, set_tex
 from exgen.method import Case, Draw, Matrix, Partition, Positive, Rows, given, step, to_rational
 from exgen.method.partitions import Groups, in_order
 from exgen.method.step import incidental
-from exgen.toolkit import plots
 from exgen.toolkit.metrics import METRIC_STEPS, metric_rule, validate_metric
-from exgen.toolkit.neighbours import training_set
+from exgen.toolkit.neighbours import Space, space_without_query, training_set
 from exgen.toolkit.pairwise import limit_rows
+from exgen.toolkit.plots import ball
 from exgen.toolkit.sampling import MAX_DRAWN_ROWS, VectorShape
 from exgen.toolkit.tables import BY_ROW, TableData, by_row, row_count, row_list, row_name
 
@@ -213,7 +213,7 @@ def clusters(matrix: Matrix, neighbourhoods: Groups, core: Picked, border: Picke
 
 @clusters.explain
 def _explain_clusters(
-    settings: DbscanSettings, scaled_rows: Matrix, plot: plots.Plot, core: Picked, clusters: Groups
+    settings: DbscanSettings, space: Space, core: Picked, clusters: Groups
 ) -> Iterator[Block]:
     yield say(
         r"Core rows within $\varepsilon$ of each other share a cluster, and each border row joins "
@@ -221,12 +221,12 @@ def _explain_clusters(
         clusters=series([Math(set_tex(own)) for own in clusters]) or text("none"),
     )
     groups = shared.legend(clusters)
-    if left := set(_all(scaled_rows)).difference(*clusters):
+    if left := set(_all(space.rows)).difference(*clusters):
         groups[text("Noise")] = left
     circled = core if len(core) <= _MOST_CIRCLED else ()
-    circles = (plots.ball(settings, scaled_rows[row - 1], settings.radius) for row in circled)
+    circles = (ball(settings, space.rows[row - 1], settings.radius) for row in circled)
     alt = text("Each cluster has its own marker, and the core rows are ringed.")
-    yield from plot(*chain(*circles), alt=alt, ringed=core, groups=groups)
+    yield from space.plot(*chain(*circles), alt=alt, ringed=core, groups=groups)
 
 
 core.ill_posed("no_core", "there is no core row")(lambda core: not core)
@@ -242,12 +242,9 @@ def _is_shared(neighbourhoods: Groups, core: Picked, border: Picked) -> bool:
 
 # The distances are not written down, so their mistakes show only by chance, and one box is too
 # little to name one by.
-_DISTANCE_STEPS = (*incidental(METRIC_STEPS, isolated=False), plots.plot, shared.matrix)
+_DISTANCE_STEPS = (*incidental(METRIC_STEPS, isolated=False), space_without_query, shared.matrix)
 KIND = method.Kind(
     title="DBSCAN",
-    settings=DbscanSettings,
-    data=TableData,
-    shape=DbscanShape,
     steps=(*_DISTANCE_STEPS, neighbourhoods, counts, core, border, noise, clusters),
     ask=("counts", "core", "border", "noise", "clusters"),
     draw=draw,

@@ -10,7 +10,7 @@ from typing import Any, Literal, Self, TypeVar
 from pydantic import Field, field_validator, model_validator
 
 from exgen import method
-from exgen.document import Block, Equation, Math, Table, counted, say, series, text
+from exgen.document import Block, Equation, Math, counted, say, series, text
 from exgen.document.blocks import paragraph
 from exgen.exact import Number, Special, places_of, sqrt, total
 from exgen.kinds.clustering import _shared as shared
@@ -22,9 +22,10 @@ from exgen.toolkit.bounds import among_rows
 from exgen.toolkit.checks import require_width
 from exgen.toolkit.linear import columns, mean
 from exgen.toolkit.metrics import Measure
-from exgen.toolkit.plots import Plot, plot, scatter, trails
+from exgen.toolkit.neighbours import Space, space_without_query
+from exgen.toolkit.plots import scatter, trails
 from exgen.toolkit.sampling import MAX_DRAWN_ROWS, VectorShape, draw_points
-from exgen.toolkit.tables import BY_FEATURE, BY_ROW, TableData, by_columns, row_name, symbols
+from exgen.toolkit.tables import BY_FEATURE, BY_ROW, TableData, by_columns, symbols
 
 _T = TypeVar("_T")
 Assignments = tuple[int, ...]
@@ -217,18 +218,15 @@ def _tied_to_the_data(own: Step) -> Step:
 
 @distances.explain
 def _explain_distances(
-    show: Show, measure: Measure, scaled_rows: Matrix, current: Matrix, distances: Matrix
+    show: Show, space: Space, current: Matrix, distances: Matrix
 ) -> Iterator[Block]:
-    working = measure.working(show, scaled_rows[0], current[0], distances[0][0])
+    working = space.measure.working(show, space.rows[0], current[0], distances[0][0])
     yield Equation(f"d(P_1, C_1) = {working}")
     yield say("The other pairs are worked in the same way.")
     if len(distances) <= _MOST_TABULATED:
         names = (Math(f"C_{{{n}}} = {show.vector(c)}") for n, c in enumerate(current, 1))
-        rows = tuple(
-            (row_name(row), *(Math(show.answer(d)) for d in own))
-            for row, own in enumerate(distances, 1)
-        )
-        yield Table((text("Row"), *names), rows)
+        rows = (map(Math, map(show.answer, own)) for own in distances)
+        yield tables.named_rows((text("Row"), *names), symbols("P", len(distances)), rows)
 
 
 @step(
@@ -300,15 +298,14 @@ def _with_old(scaled_rows: Matrix, assignments: Assignments, current: Matrix) ->
 def _explain_centres(
     show: Show, data: KmeansData, scaled_rows: Matrix, assignments: Assignments, centres: Matrix
 ) -> Iterator[Block]:
-    rows, groups = [], members(scaled_rows, assignments, len(centres))
-    for name, own, centre in zip(symbols("C", len(centres)), groups, centres, strict=True):
-        cells = (
-            scaling.mean_workings(show, own, centre) if own[1:] else map(Math, map(show, centre))
+    rows = (
+        scaling.mean_workings(show, own, centre) if own[1:] else map(Math, map(show, centre))
+        for own, centre in zip(
+            members(scaled_rows, assignments, len(centres)), centres, strict=True
         )
-        rows.append((name, *cells))
-    yield Table(
-        (text("Centre"), *tables.feature_names(data)), tuple(rows), "c" + "l" * len(centres[0])
     )
+    names, align = symbols("C", len(centres)), "c" + "l" * len(centres[0])
+    yield tables.named_rows((text("Centre"), *tables.feature_names(data)), names, rows, align)
 
 
 @step(title="Iteration %(round)s: stop or go on")
@@ -369,12 +366,16 @@ last_centres.route(centres.recipe.function)
 
 @last_centres.explain
 def _explain_last(
-    show: Show, plot: Plot, start: Matrix, every_centres: Sequence[Matrix], assignments: Assignments
+    show: Show,
+    space: Space,
+    start: Matrix,
+    every_centres: Sequence[Matrix],
+    assignments: Assignments,
 ) -> Iterator[Block]:
     each = enumerate(every_centres[-1], 1)
     places = [Math(f"C_{{{n}}} = ({', '.join(map(show.answer, c))})") for n, c in each]
     yield say("The centres end at %(places)s.", places=series(places))
-    yield from plot(
+    yield from space.plot(
         *trails("C", (start, *every_centres), range(len(start))),
         alt=text("Large markers show the final centres, and arrows their moves."),
         groups=shared.legend(members(count(1), assignments, len(start))),
@@ -439,7 +440,7 @@ _start = scaling.scaling_step(
     prompt=text("Scale the starting centres."),
 )
 _COUNTED = method.Repetition(
-    before=(*scaling.scaling_steps(_start, start_of, plot), *metrics.MEASURE_STEPS),
+    before=(*scaling.scaling_steps(_start, start_of), *metrics.MEASURE_STEPS, space_without_query),
     each=(distances, assignments, centres),
     after=(last_assignments, last_centres, squares, sse),
     state="current",
@@ -465,9 +466,6 @@ def ask(data: KmeansData, settings: KmeansSettings) -> tuple[str, ...]:
 
 KIND = method.Kind(
     title="k-means",
-    settings=KmeansSettings,
-    data=KmeansData,
-    shape=KmeansShape,
     steps=steps,
     ask=ask,
     draw=draw,

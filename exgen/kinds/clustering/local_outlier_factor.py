@@ -17,9 +17,9 @@ from exgen.method.show import frac
 from exgen.toolkit.linear import mean
 from exgen.toolkit.metrics import METRIC_STEPS, validate_metric
 from exgen.toolkit.metrics.steps import k_rule, metric_name
-from exgen.toolkit.neighbours import LOWER_ROW_IS_NEARER, training_set
+from exgen.toolkit.neighbours import LOWER_ROW_IS_NEARER, Space, space_without_query, training_set
 from exgen.toolkit.pairwise import limit_rows
-from exgen.toolkit.plots import Plot, plot, xy
+from exgen.toolkit.plots import xy
 from exgen.toolkit.sampling import MAX_DRAWN_ROWS, VectorShape
 from exgen.toolkit.tables import BY_ROW, TableData, by_row, row_count, row_name
 
@@ -237,26 +237,22 @@ outlier.ill_posed("outlier_tie", "two rows share the largest factor")(
 
 
 @outlier.explain
-def _explain_outlier(
-    scaled_rows: Matrix, plot: Plot, neighbours: Groups, outlier: int
-) -> Iterator[Block]:
+def _explain_outlier(space: Space, neighbours: Groups, outlier: int) -> Iterator[Block]:
     yield say(
         "A factor near 1 means that a row lies as densely as its neighbours, and a larger one "
         "that it lies more sparsely. The factor is largest at %(row)s.",
         row=Strong(row_name(outlier)),
     )
-    start, name = scaled_rows[outlier - 1], text("to a neighbour")
-    ends = (scaled_rows[row - 1] for row in neighbours[outlier - 1] if len(start) == 2)
+    start, name = space.rows[outlier - 1], text("to a neighbour")
+    ends = (space.rows[row - 1] for row in neighbours[outlier - 1] if len(start) == 2)
     lines = (Line((xy(start), xy(end)), "dashed", name=name) for end in ends)
-    yield from plot(*lines, alt=text("The strongest outlier is ringed."), ringed=[outlier])
+    yield from space.plot(*lines, alt=text("The strongest outlier is ringed."), ringed=[outlier])
 
 
+_DISTANCE_STEPS = (*METRIC_STEPS, space_without_query, shared.matrix)
 KIND = Kind(
     title="Local outlier factor",
-    settings=OutlierSettings,
-    data=TableData,
-    shape=OutlierShape,
-    steps=(*METRIC_STEPS, plot, shared.matrix, neighbours, k_distances, densities, lof, outlier),
+    steps=(*_DISTANCE_STEPS, neighbours, k_distances, densities, lof, outlier),
     ask=("matrix", "k_distances", "densities", "lof", "outlier"),
     draw=draw,
     question=question,

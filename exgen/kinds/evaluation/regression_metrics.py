@@ -283,8 +283,6 @@ r2.mistake("r2_kept_positive", _FORCED, situational=True)(lambda r2: max(0, r2))
 
 KIND = method.Kind(
     title="Regression metrics",
-    data=PredictedValues,
-    shape=PredictedValuesShape,
     steps=(residuals, mae, sse, mse, rmse, actual_mean, sst, r2),
     ask=("mae", "sse", "mse", "rmse", "r2"),
     draw=draw,

@@ -23,9 +23,16 @@ from exgen.method.repetition import MAX_ROUNDS, TOO_MANY_STEPS, Repetition
 from exgen.method.step import incidental
 from exgen.toolkit import metrics
 from exgen.toolkit.metrics import Measure
-from exgen.toolkit.plots import Plot, plot
+from exgen.toolkit.neighbours import Space, space_without_query
 from exgen.toolkit.scaling import scaling_step, scaling_steps
-from exgen.toolkit.tables import BY_FEATURE, by_columns, feature_names, labels_of, row_name
+from exgen.toolkit.tables import (
+    BY_FEATURE,
+    by_columns,
+    feature_names,
+    labels_of,
+    named_rows,
+    row_name,
+)
 
 _MOST_WORKED_TURNS = 12
 # Exact prototypes gain digits at every turn, and Python refuses to print over 4,300.
@@ -97,9 +104,9 @@ def update_formula(data: PrototypeData, settings: object = None) -> str:
     return rf"W \leftarrow W {sign} \alpha (P - W)"
 
 
-def _plot_moves(plot: Plot, data: PrototypeData, *states: Matrix) -> Iterator[Block]:
+def _plot_moves(space: Space, data: PrototypeData, *states: Matrix) -> Iterator[Block]:
     alt = text("Large markers show the final prototypes, and arrows their moves.")
-    return plot(*learning.prototype_marks(data, *states), alt=alt)
+    return space.plot(*learning.prototype_marks(data, *states), alt=alt)
 
 
 def _name(number: int) -> Math:
@@ -185,7 +192,7 @@ def _explain_update(
     current: Matrix,
     winner: int,
     moves: Moves,
-    plot: Plot,
+    space: Space,
     every_winner: Winners,
 ) -> Iterator[Block]:
     epoch, index = divmod(round_number - 1, len(rule.rows))
@@ -211,7 +218,7 @@ def _explain_update(
             rf"{_name(unit + 1).tex} \leftarrow {working} {show.equals(working, new)} {new}"
         )
     if round_number == len(every_winner):
-        yield from _plot_moves(plot, data, *rule.replay(every_winner))
+        yield from _plot_moves(space, data, *rule.replay(every_winner))
 
 
 _update_of_all = replace(
@@ -297,15 +304,16 @@ def _explain_prototypes(
     data: PrototypeData,
     settings: LearningSettings,
     rule: Training,
-    plot: Plot,
+    space: Space,
     prototypes: Matrix,
 ) -> Iterator[Block]:
     yield say("Each prototype stays where its last update left it.")
-    named = zip(learning.prototype_names(data), prototypes, strict=True)
-    rows = tuple((name, *(Math(show.answer(x)) for x in place)) for name, place in named)
-    yield Table((text("Prototype"), *feature_names(data)), rows)
+    rows = (map(Math, map(show.answer, place)) for place in prototypes)
+    yield named_rows(
+        (text("Prototype"), *feature_names(data)), learning.prototype_names(data), rows
+    )
     if _is_long(data, settings):  # a short run is plotted at its last update
-        yield from _plot_moves(plot, data, rule.start, prototypes)
+        yield from _plot_moves(space, data, rule.start, prototypes)
 
 
 _replayed = replace(
@@ -329,8 +337,9 @@ _scaled = scaling_step(
 
 def kind_fields(rule: method.Step) -> dict[str, Any]:
     """What a `Kind` that learns by this rule has for its method."""
+    measuring = (*incidental(metrics.MEASURE_STEPS), space_without_query)
     steps = Repetition(
-        before=(*scaling_steps(_scaled, _start, plot), *incidental(metrics.MEASURE_STEPS), rule),
+        before=(*scaling_steps(_scaled, _start), *measuring, rule),
         each=(distances, winner, moves, update, _update_of_all, state),
         after=(winners, prototypes, _replayed),
         state="current",

@@ -123,9 +123,6 @@ def _repels(work: Work) -> bool:
 
 KIND = Kind(
     title="Learning vector quantisation",
-    settings=LearningSettings,
-    data=LvqData,
-    shape=LvqShape,
     draw=draw,
     question=question,
     **training.kind_fields(rule),

@@ -218,9 +218,6 @@ output.mistake("bias_left_out", "You left out the bias. Add it to the weighted s
 _METRIC_STEPS = (*SCALING_STEPS, *incidental(metrics.MEASURE_STEPS))
 KIND = method.Kind(
     title="Radial basis function network",
-    settings=RbfSettings,
-    data=RbfData,
-    shape=RbfShape,
     steps=(*_METRIC_STEPS, squared_distances, kernels.kernel, activations, output),
     ask=("activations", "output"),
     draw=draw,

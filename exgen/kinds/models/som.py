@@ -93,9 +93,6 @@ rule.mistake(
 
 KIND = Kind(
     title="Self-organising map",
-    settings=SomSettings,
-    data=SomData,
-    shape=SomShape,
     draw=draw,
     question=question,
     **training.kind_fields(rule),

@@ -228,9 +228,6 @@ def _has_whole_centroids(work: Work) -> bool:
 
 KIND = Kind(
     title="Nearest centroid",
-    settings=CentroidSettings,
-    data=QueriedData,
-    shape=CentroidShape,
     steps=(*metrics.METRIC_STEPS, space, centroids, distances, label),
     ask=("centroids", "distances", "label"),
     draw=draw,

@@ -301,8 +301,6 @@ def _shares_an_absence(work: method.Work) -> bool:
 
 KIND = method.Kind(
     title="Proximity with mixed attributes",
-    data=MixedData,
-    shape=MixedShape,
     steps=(ranked, spans, contributions, matrix, similarities),
     ask=("matrix",),
     draw=draw,

@@ -274,9 +274,6 @@ hamming.mistake(
 
 KIND = method.Kind(
     title="Similarity of binary vectors",
-    settings=BitsSettings,
-    data=BitsData,
-    shape=BitsShape,
     steps=(counts, smc, russell_rao, jaccard, jaccard_distance, dice, cosine, hamming),
     ask=("counts", "smc", "russell_rao", "jaccard"),
     draw=draw,

@@ -129,9 +129,6 @@ def _explain(
 
 KIND = method.Kind(
     title="Distance between two points",
-    settings=MetricSettings,
-    data=DistanceData,
-    shape=DistanceShape,
     steps=(*metrics.METRIC_STEPS, scaled_points, scaled_points.otherwise(both), distance),
     ask=("distance",),
     draw=draw,

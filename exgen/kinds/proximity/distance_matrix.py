@@ -120,9 +120,6 @@ def _closest(work: method.Work) -> set[tuple[int, int]]:
 
 KIND = method.Kind(
     title="Distance matrix",
-    settings=metrics.MetricSettings,
-    data=DistanceMatrixData,
-    shape=DistanceMatrixShape,
     steps=(
         *scaling.scaling_steps(scaled_others, _others, *metrics.MEASURE_STEPS),
         replace(pairwise.matrix, when=lambda data, settings: not data.others),

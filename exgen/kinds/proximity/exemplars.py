@@ -248,9 +248,6 @@ def _steps(data: GroupData, settings: metrics.MetricSettings) -> tuple[method.St
 
 KIND = method.Kind(
     title="Exemplars of a group",
-    settings=metrics.MetricSettings,
-    data=GroupData,
-    shape=GroupShape,
     steps=_steps,
     ask=lambda data, settings: (
         ("centroid", *["geometric_mean"] * (not settings.wants_bits), "totals", "medoid")

@@ -199,8 +199,6 @@ def _case(description: str, outcome: tuple[str, ...]) -> Case:
 
 KIND = Kind(
     title="Is it a metric?",
-    data=AxiomsData,
-    shape=AxiomsShape,
     steps=(witnesses, violated),
     ask=("violated",),
     draw=draw,

@@ -79,9 +79,6 @@ def _clipped(data: RowsToScale, offsets: Vector, spreads: Vector) -> Vector:
 
 KIND = Kind(
     title="Feature scaling",
-    settings=RequiredScaling,
-    data=RowsToScale,
-    shape=RowsToScaleShape,
     steps=(*scaling.FIT_STEPS, scaled_rows, scaled_query),
     ask=("scaled_rows", "scaled_query"),
     draw=draw,

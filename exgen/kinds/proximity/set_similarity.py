@@ -280,8 +280,6 @@ dice.mistake(*JACCARD_USED)(_jaccard_from_sizes)
 
 KIND = method.Kind(
     title="Similarity of two sets",
-    data=SetsData,
-    shape=SetsShape,
     steps=(members, sizes, intersection, union, jaccard, dice),
     ask=("intersection", "union", "jaccard", "dice"),
     draw=draw,

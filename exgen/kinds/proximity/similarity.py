@@ -310,9 +310,6 @@ tanimoto.mistake("dot_not_subtracted", "You did not subtract the dot product in 
 
 KIND = method.Kind(
     title="Similarity of two vectors",
-    settings=SimilaritySettings,
-    data=PairData,
-    shape=VectorShape,
     steps=(means, centred, _as_given, dot_product, squared_norms, norms, similarity, tanimoto),
     ask=("similarity",),
     draw=draw,

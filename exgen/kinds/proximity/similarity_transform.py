@@ -180,9 +180,6 @@ similarities.mistake(
 
 KIND = method.Kind(
     title="From distance to similarity",
-    settings=TransformSettings,
-    data=TransformData,
-    shape=TransformShape,
     steps=(scaled_distances, _unscaled, similarities),
     ask=("similarities",),
     draw=draw,

@@ -6,12 +6,7 @@ from exgen.document import Block, Equation, Math, Strong, Table, counted, say, s
 from exgen.document.blocks import paragraph
 from exgen.exact import NONE, TIE, Number, Special, divide
 from exgen.kinds.applications.decision_boundary import figures
-from exgen.kinds.applications.decision_boundary.data import (
-    BoundaryData,
-    BoundarySettings,
-    BoundaryShape,
-    draw,
-)
+from exgen.kinds.applications.decision_boundary.data import BoundaryData, BoundarySettings, draw
 from exgen.kinds.applications.decision_boundary.regions import commonest
 from exgen.method import NUMBER, Axis, Kind, Label, Matrix, Rows, Show, Vector, given, point, step
 from exgen.toolkit import tables
@@ -254,9 +249,6 @@ def _explain_labels(
 
 KIND = Kind(
     title="Decision boundary",
-    settings=BoundarySettings,
-    data=BoundaryData,
-    shape=BoundaryShape,
     steps=(midpoint, bisector, _upright, squares, neighbours, labels),
     ask=("midpoint", "bisector", "neighbours", "labels"),
     draw=draw,

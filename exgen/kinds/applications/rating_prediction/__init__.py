@@ -10,12 +10,7 @@ from exgen.document.blocks import paragraph
 from exgen.exact import Number, absolute, divide, ratio, sqrt, total
 from exgen.kinds.applications import _gap_filling as filling
 from exgen.kinds.applications._gap_filling import GapToFill, Ranked
-from exgen.kinds.applications.rating_prediction.data import (
-    RatingData,
-    RatingSettings,
-    RatingShape,
-    draw,
-)
+from exgen.kinds.applications.rating_prediction.data import RatingData, RatingSettings, draw
 from exgen.method import NUMBER, Show, Vector, frac, setting, step
 from exgen.toolkit.bounds import among
 from exgen.toolkit.gaps import GappyRow, in_common, known
@@ -368,9 +363,6 @@ def _explain_prediction(
 
 KIND = method.Kind(
     title="Predicting a rating",
-    settings=RatingSettings,
-    data=RatingData,
-    shape=RatingShape,
     steps=(
         *(gap, means, row_means, row_means.otherwise(lambda: ()), vectors, similarities, ranked),
         *(neighbours, weights, divisor, levels, levels.otherwise(lambda gap: (0,) * len(gap.rows))),

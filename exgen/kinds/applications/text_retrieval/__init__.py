@@ -7,12 +7,7 @@ from exgen import method
 from exgen.document import Block, Box, Figure, Math, Scale, Strong, Table, say, series, text
 from exgen.document.blocks import Paragraph, paragraph
 from exgen.exact import Number, divide, log, power, sqrt, total
-from exgen.kinds.applications.text_retrieval.data import (
-    RetrievalData,
-    RetrievalSettings,
-    RetrievalShape,
-    draw,
-)
+from exgen.kinds.applications.text_retrieval.data import RetrievalData, RetrievalSettings, draw
 from exgen.method import NON_NEGATIVE, Axis, Matrix, Show, Vector, frac, step
 from exgen.toolkit import neighbours
 from exgen.toolkit.linear import columns, dot
@@ -313,9 +308,6 @@ def _explain_ranking(scores: Vector, ranking: tuple[int, ...]) -> Iterator[Block
 
 KIND = method.Kind(
     title="Text retrieval by TF-IDF",
-    settings=RetrievalSettings,
-    data=RetrievalData,
-    shape=RetrievalShape,
     steps=(counts, counts.otherwise(counts.recipe.function), idf, weights, norms, scores, ranking),
     ask=("idf", "norms", "scores", "ranking"),
     draw=draw,

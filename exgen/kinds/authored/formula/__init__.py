@@ -232,8 +232,6 @@ def _table(given: Sequence[_Given]) -> Table:
 
 KIND = Kind(
     title="Calculation",
-    settings=FormulaSettings,
-    data=FormulaData,
     steps=lambda data, settings: tuple(_method(data, settings).steps.values()),
     ask=lambda data, settings: tuple(settings.steps),
     draw=draw,

@@ -312,9 +312,6 @@ def _linkage_matters(work: method.Work) -> bool:
 
 KIND = method.Kind(
     title="Hierarchical clustering",
-    settings=LinkageSettings,
-    data=LinkageData,
-    shape=LinkageShape,
     steps=(
         *(*METRIC_STEPS, _measured, _measured.otherwise(lambda data: data.matrix)),
         *(link, merges, heights, count, count.otherwise(lambda settings: settings.clusters)),

@@ -218,9 +218,6 @@ def _accuracy_misleads(work: Work) -> bool:
 
 KIND = Kind(
     title="Classifier metrics",
-    settings=ScoringSettings,
-    data=PredictedClasses,
-    shape=ConfusionShape,
     steps=lambda data, s: (matrix, *(POSITIVE_CLASS_STEPS if s.positive else BY_CLASS_STEPS)),
     ask=ask,
     draw=draw,

@@ -66,9 +66,8 @@ def draw(stream: method.Draw, shape: LocalShape, settings: LocalSettings) -> Loc
     target, bend = shape.target, stream.choice((-0.8, 0.8))
     shares = map(target.share, fields["targets"])
     fields["targets"] = [target.at(share + bend * share * (1 - share)) for share in shares]
-    if len(fields["query"]) == 1 and not min(fields["rows"]) < fields["query"] < max(
-        fields["rows"]
-    ):
+    query, rows = fields["query"], fields["rows"]
+    if len(query) == 1 and not min(rows) < query < max(rows):
         raise Unusable("the query lies outside the rows", "raise `rows`")
     return LocalData(**fields)
 
@@ -418,9 +417,6 @@ def _differs_from_global(work: Work) -> bool:
 
 KIND = method.Kind(
     title="Locally weighted regression",
-    settings=LocalSettings,
-    data=LocalData,
-    shape=LocalShape,
     steps=_STEPS,
     ask=("neighbours", "weights", "coefficients", "prediction"),
     draw=draw,

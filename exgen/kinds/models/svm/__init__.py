@@ -74,9 +74,6 @@ def question(data: SvmData, settings: SvmSettings) -> Iterator[Block]:
 
 KIND = Kind(
     title="Support vector machine",
-    settings=SvmSettings,
-    data=SvmData,
-    shape=SvmShape,
     steps=(*method.STEPS, *machine.STEPS, method.label),
     ask=lambda data, settings: (
         ("support_vectors", "w", "b", "margin", "label")

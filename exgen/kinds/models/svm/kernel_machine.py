@@ -29,21 +29,25 @@ _INNER = {"polynomial": dot, "gaussian": squared}
 _gaussian = replace(kernels.kernel, when=setting("kernel", "gaussian"))
 
 
+def _raised(constant: Number, degree: int) -> Kernel:
+    return lambda product: power(product + constant, degree)
+
+
 @step(name="kernel", when=setting("kernel", "polynomial"))
 def _polynomial(settings: SvmSettings) -> Kernel:
-    return lambda product: power(product + settings.constant, settings.degree)
+    return _raised(settings.constant, settings.degree)
 
 
 _polynomial.mistake(
     "constant_left_out",
     "You left out the kernel's constant. Add it before taking the power.",
     when=lambda data, settings: settings.constant != 0,
-)(lambda settings: lambda product: power(product, settings.degree))
+)(lambda settings: _raised(0, settings.degree))
 _polynomial.mistake(
     "power_left_out",
     "You did not raise the bracket to the kernel's power.",
     when=lambda data, settings: settings.degree > 1,
-)(lambda settings: lambda product: product + settings.constant)
+)(lambda settings: _raised(settings.constant, 1))
 
 
 def _kernel_tex(data: SvmData, settings: SvmSettings) -> str:

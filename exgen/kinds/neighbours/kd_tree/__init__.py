@@ -67,9 +67,6 @@ def _must_backtrack(work: Work) -> bool:
 
 KIND = Kind(
     title="k-d tree",
-    settings=KdTreeSettings,
-    data=KdTreeData,
-    shape=KdTreeShape,
     steps=STEPS,
     ask=("preorder", "visited", "nearest", "distance"),
     draw=draw,
