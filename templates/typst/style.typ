@@ -1,4 +1,5 @@
 // The look of the PDF. This file is plain Typst; paper.typ and handout.typ call its functions.
+// Typst reuses the layout of a block that cannot break wherever on a page it stands, so most cannot.
 
 #import "words.typ"
 
@@ -30,6 +31,7 @@
   set text(font: ("New Computer Modern", "Libertinus Serif"), size: 11pt, lang: words.lang, region: words.region)
   set par(leading: 0.62em, spacing: 0.95em)
   set page(paper: paper-size(paper), margin: (x: 20mm, y: 22mm), header: head, footer: foot)
+  show heading: set block(breakable: false)
   show heading.where(level: 1): set text(1.1em)
   show heading.where(level: 2): set text(0.91em)
   show heading.where(level: 2): set block(above: 1.7em, below: 0.85em)
@@ -74,7 +76,7 @@
 
 #let question(title, worth) = heading(level: 2)[#title #h(1fr) #box(inset: (left: 0.5em), text(0.917em, marks(worth)))]
 
-#let solution = block(above: 1.5em, sticky: true, width: 100%, inset: (bottom: 0.4em), stroke: (bottom: 0.4pt + faint), strong(words.solution))
+#let solution = block(breakable: false, above: 1.5em, sticky: true, width: 100%, inset: (bottom: 0.4em), stroke: (bottom: 0.4pt + faint), strong(words.solution))
 
 // At the foot of a page, two thirds of the room for working may go, rather than the whole part.
 #let part(letter, worth, prompt, options: (), lines: 0, long: false, kept: false, answers) = {
@@ -89,8 +91,13 @@
   })
 }
 
-// A cell of `none` is not asked.
+// A cell of `none` is not asked. A box on its own needs no table.
 #let boxes(width: 5em, height: auto, stub: 0em, titles: (), names: (), rows) = {
+  let (first, ..others) = rows.flatten()
+  if titles + names + others == () and height != auto {
+    let frame = block.with(width: width, height: height, stroke: 0.5pt, breakable: false)
+    return frame(above: 0.7em, below: 0.7em, align(center + horizon, first))
+  }
   let first-row = int(titles != ())
   let first-column = int(names != ())
   let name(body) = table.cell(align: right + horizon, inset: (x: 5pt, y: 2pt), text(small, body))
@@ -131,7 +138,8 @@
   )))
 }
 
-#let formula(body) = align(center, block(above: 1em, below: 1em, {
+// Only one of several pieces can break.
+#let formula(body) = align(center, block(breakable: body.has("children"), above: 1em, below: 1em, {
   set text(top-edge: "bounds", bottom-edge: "bounds")
   body
 }))
