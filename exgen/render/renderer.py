@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 from unicodedata import normalize
 
@@ -27,6 +27,7 @@ from exgen.render.formats.writer import Writer, printable
 FORMATS = ("md", "tex", "pdf", "html")
 ALL_FORMATS = (*FORMATS, "docx")
 """With the one that needs an extra."""
+_REMEMBERED = {"inline": 2048, "cell": 2048, "equation": 256, "grid": 256, "table": 64}
 _LOGO = "logo.png"
 _TYPST_STYLE = "typst/style.typ"
 _SHEETS_PAGES = """query(<sheet-start>).zip(query(<sheet-end>)).map(
@@ -41,23 +42,22 @@ class Renderer:
         self.look = look
         self._environment = cache(partial(templates.sheet_environment, look))
         self._typesetter = cache(self._new_typesetter)
+        self._writer = cache(_remembering)
 
     def render(self, document: Paper | Handout, format: str, stem: str) -> dict[str, bytes]:
         """File names and their contents: `stem.format` first, then any pictures it refers to."""
         name = f"{stem}.{format}"
         match format:
             case "md":
-                writer = MarkdownWriter(stem, document.language)
-                text = self._fill(document, "md", "md", writer)
-                return {name: text.encode(), **writer.images, **self._logo}
+                text, pictures = self._fill(document, "md", MarkdownWriter, stem)
+                return {name: text.encode(), **pictures, **self._logo}
             case "tex":
-                latex = LatexWriter(max(_type_size(document), USUAL_TYPE_SIZE))
-                text = self._fill(document, "tex", "tex", latex)
+                text, pictures = self._fill(document, "tex", LatexWriter, stem)
                 start = r"\begin{document}"
                 text = text.replace(start, declarations(text) + start, 1)
-                return {name: text.encode(), **latex.images, **self._logo}
+                return {name: text.encode(), **pictures, **self._logo}
             case "html":
-                return {name: self._fill(document, "html", "html", SheetWriter()).encode()}
+                return {name: self._fill(document, "html", SheetWriter)[0].encode()}
             case "pdf":
                 return {name: self._typeset([document], tagged=_is_form(document))[0]}
             case "docx":
@@ -102,9 +102,16 @@ class Renderer:
             files["logo.svg"] = pdf.png_as_svg(self._logo[_LOGO])
         return pdf.Typesetter(files, system_fonts)
 
-    def _fill(self, document: Paper | Handout, folder: str, suffix: str, writer: Writer) -> str:
+    def _fill(
+        self, document: Paper | Handout, suffix: str, writing: type[Writer], stem: str = ""
+    ) -> tuple[str, dict[str, bytes]]:
+        """The document's source, and the pictures that go beside it."""
+        size = _type_size(document)  # LaTeX has no compact layout
+        size = max(size, USUAL_TYPE_SIZE) if suffix == "tex" else size
+        writer = self._writer(writing, document.language, size)
+        writer.start(stem)
         logo = _LOGO if self._logo else ""
-        if logo and folder == "html":
+        if logo and suffix == "html":
             logo = pdf.data_address(self._logo[_LOGO])
         kind = _kind(document)
         # Not the Look itself: through its paths, a template could read and write any file.
@@ -117,12 +124,13 @@ class Renderer:
         }
         if isinstance(document, Paper):
             values["heading"] = heading_of(document)
-        jinja = self._environment(document.language, folder in ("tex", "typst"))
-        return templates.fill(jinja, f"{folder}/{kind}.{suffix}", values, self.look)
+        name = f"{'typst' if suffix == 'typ' else suffix}/{kind}.{suffix}"
+        jinja = self._environment(document.language, suffix in ("tex", "typ"))
+        return templates.fill(jinja, name, values, self.look), writer.files
 
     def _docx(self, document: Paper | Handout) -> bytes:
         size, language = _type_size(document), document.language
-        text = self._fill(document, "md", "md", word.PandocMarkdown(language, size))
+        text, _ = self._fill(document, "md", word.PandocMarkdown)
         heading = heading_of(document) if isinstance(document, Paper) else None
         owner = " · ".join(filter(None, (heading.owner, heading.code))) if heading else ""
         values = {"paper": self.look.paper, "type_size": size, "owner": printable(owner)}
@@ -136,8 +144,7 @@ class Renderer:
         return [name for name in names if templates.override(self.look, name)]
 
     def _typst(self, document: Paper | Handout) -> str:
-        writer = (FormWriter if _is_form(document) else TypstWriter)(_type_size(document))
-        return self._fill(document, "typst", "typ", writer)
+        return self._fill(document, "typ", FormWriter if _is_form(document) else TypstWriter)[0]
 
     def _typeset(
         self, documents: Sequence[Paper | Handout], asked: str = "", tagged: bool = False
@@ -178,6 +185,14 @@ class Renderer:
                 (lines.index(x) + 1 for x in get_close_matches(faulty, lines, 1, 0.5)), None
             )
         return InputError(message, templates.REMEDY, path, line)
+
+
+def _remembering(writing: type[Writer], language: Language, type_size: float) -> Writer:
+    """Sheets share most of their words and boxes, and each shares its tables with its solution."""
+    writer = writing(language, type_size)
+    for method, most in _REMEMBERED.items():
+        setattr(writer, method, lru_cache(most)(getattr(writer, method)))
+    return writer
 
 
 def _type_size(document: Paper | Handout) -> float:

@@ -1,7 +1,7 @@
 """Jinja, sandboxed, over our templates and the instructor's overrides."""
 
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -23,18 +23,18 @@ from exgen.document import Code, Emphasis, Grid, Look, Math, Strong
 from exgen.errors import InputError
 from exgen.files import MEGABYTE, decode, noted, read_bytes
 from exgen.messages import ENGLISH, Language, Message, counted, text
-from exgen.render.formats.fitting import LINE, is_compact, is_long
+from exgen.render.formats.fitting import is_compact, is_long
 from exgen.render.formats.html import html_blocks, html_inline
 from exgen.render.formats.page_breaks import runs
 from exgen.render.formats.qr import symbol
-from exgen.render.formats.writer import Writer, marks_text, option_letter, printable
+from exgen.render.formats.writer import marks_text, option_letter, printable
 from exgen.sandbox import Sandbox
 
 PLAIN_LOOK = Look()
 WRITER = "the writer"
 """Its key among a template's values. With a space in it, no template can name it."""
 _ALLOWANCE = 100_000_000, 20.0
-_WRITING = "answers", "blocks", "body", "formulas", "grid", "inline"
+_OF_WRITER = "answers", "blocks", "body", "breadth", "formulas", "grid", "inline", "room"
 ANGLED: Mapping[str, Any] = {
     "block_start_string": "<%", "block_end_string": "%>",
     "variable_start_string": "<<", "variable_end_string": ">>",
@@ -136,28 +136,21 @@ def sheet_environment(look: Look, language: Language, angled: bool) -> Environme
         is_inline = isinstance(value, str | tuple | Math | Strong | Emphasis | Code)
         return Markup(context[WRITER].inline(value if is_inline else str(value)))
 
-    def writing(method: str) -> Callable[[Context, object], Markup]:
-        def write(context: Context, content: object) -> Markup:
-            writer: Writer = context[WRITER]
-            return Markup(getattr(writer, method)(content))
-
-        return pass_context(write)
-
-    def asking(method: str) -> Callable[[Context, object], object]:
-        return pass_context(lambda context, part: getattr(context[WRITER], method)(part))
+    def of_writer(method: str, context: Context, content: object) -> object:
+        result = getattr(context[WRITER], method)(content)
+        return Markup(result) if isinstance(result, str) else result
 
     brackets = ANGLED if angled else {}
     made = _new_environment(look, autoescape=True, finalize=written, **brackets)
     speak(made, language, is_html=False)
-    made.filters.update({name: writing(name) for name in _WRITING})
-    made.filters.update(breadth=asking("breadth"), room=asking("room"), symbol=symbol)
+    made.filters.update({n: pass_context(partial(of_writer, n)) for n in _OF_WRITER}, symbol=symbol)
     made.globals.update(runs=runs)
     made.tests.update(long=pass_context(_is_long), compact=is_compact)
     return made
 
 
 def _is_long(context: Context, grid: Grid) -> bool:
-    return is_long(grid, getattr(context[WRITER], "line", LINE))
+    return is_long(grid, context[WRITER].line)
 
 
 def _css_string(text: str | tuple[str, ...]) -> str:

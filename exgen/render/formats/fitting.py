@@ -1,4 +1,7 @@
-"""Fits tables and answer boxes to the width of a printed page. Lengths are in ems."""
+"""Fits tables and answer boxes to the width of a printed page. Lengths are in ems.
+
+Large print has a shorter `line`, and fewer rows.
+"""
 
 import math
 from collections.abc import Sequence
@@ -7,16 +10,10 @@ from typing import NamedTuple
 
 from exgen.document import Block, Code, Grid, Inline, Items, Math, Paragraph, QuestionText, Table
 from exgen.document.inline import inside
-from exgen.document.paper import USUAL_TYPE_SIZE
 from exgen.render.figures.shapes import text_width
-from exgen.render.formats.writer import alignment
+from exgen.render.formats.writer import LINE, alignment
 from exgen.render.maths.mathml import maths_width, pieces
 
-EM = USUAL_TYPE_SIZE
-LINE = 43.0
-"""The width of the text on A4, the narrower paper.
-
-Large print has a shorter `line`, and fewer rows."""
 MOST_UNBROKEN_ROWS = 20
 _CELL_PADDING = 1.1
 _SMALLEST_TYPE = 0.8

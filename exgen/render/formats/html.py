@@ -7,6 +7,7 @@ from html import escape
 from markupsafe import Markup
 
 from exgen.document import Block, Field, Figure, Grid, Illustration, Inline, Items, Table
+from exgen.messages import Language
 from exgen.render.figures.svg import figure_svg
 from exgen.render.formats.fitting import grid_panels, table_panels
 from exgen.render.formats.writer import Writer, alignment, printable, with_minus
@@ -110,6 +111,10 @@ class HtmlWriter(Writer):
 
 class SheetWriter(HtmlWriter):
     """For a page that will be printed, where a wide table cannot scroll."""
+
+    def __init__(self, language: Language, type_size: float) -> None:
+        super().__init__()
+        Writer.__init__(self, language)  # The stylesheet sets the size.
 
     def literal(self, text: str) -> str:
         return super().literal(with_minus(text))

@@ -6,7 +6,7 @@ import unicodedata
 from exgen.document import Field, Grid, Illustration, Items, Table
 from exgen.render.figures.shapes import Drawing
 from exgen.render.figures.tikz import tikz
-from exgen.render.formats.fitting import EM, grid_panels, table_panels
+from exgen.render.formats.fitting import grid_panels, table_panels
 from exgen.render.formats.paged import PagedWriter, formula_pieces, is_tall
 from exgen.render.formats.writer import alignment, with_minus
 
@@ -36,10 +36,6 @@ def _formula(tex: str, style: str = "") -> str:
 
 
 class LatexWriter(PagedWriter):
-    def __init__(self, type_size: float = EM) -> None:
-        super().__init__(type_size)
-        self.images: dict[str, bytes] = {}
-
     def literal(self, text: str) -> str:
         composed = unicodedata.normalize("NFC", with_minus(text))
         return _SPECIAL.sub(lambda found: _ESCAPES[found[0]], composed)
@@ -104,7 +100,7 @@ class LatexWriter(PagedWriter):
         return f"\\drawing{{{self.inline(alt)}}}{{{scale:.2f}}}{{%\n{tikz(drawing, self.inline)}}}"
 
     def illustration(self, picture: Illustration) -> str:
-        self.images[picture.file_name] = picture.content
+        self.files[picture.file_name] = picture.content
         image = rf"\includegraphics[width={picture.width}pt]{{{picture.file_name}}}"
         return f"\\drawing{{{self.inline(picture.alt)}}}{{{self.zoom:.2f}}}{{{image}}}"
 

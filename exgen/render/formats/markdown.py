@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from exgen.document import Figure, Grid, Illustration, Inline, Items, Math, PartText, Table
 from exgen.document.markdown import escape_markdown
-from exgen.messages import Language, text
+from exgen.messages import text
 from exgen.render.figures.svg import figure_svg
 from exgen.render.formats.fitting import grid_panels
 from exgen.render.formats.text import columns, hanging, padded
@@ -19,10 +19,6 @@ _WIDEST_PADDING = 30
 
 
 class MarkdownWriter(Writer):
-    def __init__(self, stem: str, language: Language) -> None:
-        self.stem, self.language = stem, language
-        self.images: dict[str, bytes] = {}
-
     def inline(self, content: Inline) -> str:
         if not isinstance(content, tuple):
             return super().inline(content)
@@ -100,15 +96,15 @@ class MarkdownWriter(Writer):
         return "\n".join((fence, *lines, fence))
 
     def figure(self, figure: Figure) -> str:
-        name = f"{self.stem}-{len(self.images) + 1}.svg"
-        self.images[name] = figure_svg(figure).encode()
+        name = f"{self.stem}-{len(self.files) + 1}.svg"
+        self.files[name] = figure_svg(figure).encode()
         return f"![{self.inline(figure.alt)}]({quote(name)})"
 
     def answers(self, part: PartText) -> str:
         return self.grid(part.grid)
 
     def illustration(self, picture: Illustration) -> str:
-        self.images[picture.file_name] = picture.content
+        self.files[picture.file_name] = picture.content
         return f"![{self.inline(picture.alt)}]({picture.file_name})"
 
     def grid(self, grid: Grid) -> str:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from exgen.document import Paper, PartText, QuestionText
 from exgen.document.paper import USUAL_TYPE_SIZE
-from exgen.render.formats.fitting import LINE, grid_panels, is_compact, width
+from exgen.render.formats.fitting import grid_panels, is_compact, width
+from exgen.render.formats.writer import LINE
 
 _PAGE = 60  # its height in ems, on Letter
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from exgen.document import Block, Equation, Figure, Heading, Items, Paragraph, Table
 from exgen.render.figures.plot import draw
 from exgen.render.figures.shapes import Drawing
-from exgen.render.formats.fitting import EM, LINE, Panel, column_widths, is_short
-from exgen.render.formats.writer import Writer, printable
+from exgen.render.formats.fitting import Panel, column_widths, is_short
+from exgen.render.formats.writer import EM, Writer, printable
 from exgen.render.maths.mathml import maths_width, pieces
 
 _TALL = re.compile(r"\\(?:dfrac|displaystyle|begin|binom)")
@@ -37,10 +37,9 @@ def _leads_into(before: Block | None, block: Block, after: Block) -> bool:
 
 
 class PagedWriter(Writer):
-    def __init__(self, type_size: float = EM) -> None:
-        self.zoom = type_size / EM
-        self.line = LINE / self.zoom
-        self._largest_figure = _TIGHT_FIGURE if self.zoom < 1 else 1.0
+    @property
+    def _largest_figure(self) -> float:
+        return _TIGHT_FIGURE if self.zoom < 1 else 1.0
 
     def blocks(self, blocks: Iterable[Block]) -> str:
         return self._flow(tuple(blocks), keep_all=False)

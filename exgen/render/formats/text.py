@@ -51,7 +51,8 @@ def hanging(label: str, text: str) -> str:
 
 class TextWriter(Writer):
     def __init__(self, width: int = 100, language: Language = ENGLISH) -> None:
-        self.width, self.language = max(width, 20), language
+        super().__init__(language)
+        self.width = max(width, 20)
 
     def indented(self) -> "TextWriter":
         return TextWriter(self.width - 4, self.language)
@@ -72,7 +73,7 @@ class TextWriter(Writer):
         text = text_maths(tex)
         return text.replace(" ", _GLUE) if len(text) < self.width // 3 else text
 
-    def line(self, content: Inline) -> str:
+    def one_line(self, content: Inline) -> str:
         return self.inline(content).replace(_GLUE, " ")
 
     def paragraph(self, written: str) -> str:
@@ -86,7 +87,7 @@ class TextWriter(Writer):
         return hanging("    ", self.indented().paragraph(text_maths(tex)))
 
     def table(self, table: Table) -> str:
-        cells = [[self.line(cell) for cell in row] for row in (table.header, *table.rows)]
+        cells = [[self.one_line(cell) for cell in row] for row in (table.header, *table.rows)]
         widths = [max(map(columns, column)) for column in zip(*cells, strict=True)]
         sides = alignment(table)
         panels = []
@@ -130,7 +131,7 @@ class TextWriter(Writer):
 
 
 def text_inline(inline: Inline) -> str:
-    return TextWriter().line(inline)
+    return TextWriter().one_line(inline)
 
 
 def text_blocks(blocks: Iterable[Block], width: int = 100, language: Language = ENGLISH) -> str:
@@ -143,7 +144,7 @@ def text_paper(paper: Paper, width: int = 100) -> str:
     has_title = paper.title and not (is_lone and paper.title == paper.questions[0].title)
     sections = [
         writer.heading(writer.inline(paper.title), "═") if has_title else "",
-        writer.line(" ".join(filter(None, (paper.student_name, paper.student_id)))),
+        writer.one_line(" ".join(filter(None, (paper.student_name, paper.student_id)))),
         writer.blocks(paper.instructions),
     ]
     for question in paper.questions:

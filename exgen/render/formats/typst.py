@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import chain
 
 from exgen.document import Block, Field, Grid, Illustration, Inline, Items, Math, Paragraph, Table
 from exgen.render.figures.shapes import Drawing, PlacedText
 from exgen.render.figures.svg import bitmap_svg, wordless_svg
 from exgen.render.formats.fitting import (
-    EM,
     Boxes,
     Panel,
     grid_panels,
@@ -19,7 +17,7 @@ from exgen.render.formats.fitting import (
     width,
 )
 from exgen.render.formats.paged import PagedWriter, formula_pieces, is_tall
-from exgen.render.formats.writer import alignment, bare_number, printable, with_minus
+from exgen.render.formats.writer import EM, alignment, bare_number, printable, with_minus
 from exgen.render.maths.typst import quoted, typst_maths
 
 _SIDES = {"l": "left", "c": "center", "r": "right"}
@@ -33,7 +31,6 @@ def array(items: Iterable[str]) -> str:
     return f"({''.join(f'{item},' for item in items)})"
 
 
-@lru_cache(maxsize=4096)  # sheets share most formulas
 def _formula(tex: str, display: bool) -> str:
     """A formula that may break between its pieces. Only a very long piece is measured."""
     pieces = formula_pieces(tex)

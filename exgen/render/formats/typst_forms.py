@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from math import sqrt
 
 from exgen.document import Field, Grid, Inline, PartText
-from exgen.render.formats.fitting import EM, LINE, Boxes, grid_panels, width
+from exgen.render.formats.fitting import Boxes, grid_panels, width
 from exgen.render.formats.typst import TypstWriter, array
-from exgen.render.formats.writer import printable
+from exgen.render.formats.writer import EM, LINE, printable
 from exgen.render.maths.typst import quoted
 
 # In ems, so that all grow in large print. They never shrink with the type.

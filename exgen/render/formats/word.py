@@ -14,12 +14,11 @@ from zipfile import ZipFile
 
 from exgen.document import Field, Figure, Grid, Illustration, Inline, PartText, Table
 from exgen.errors import missing_extra
-from exgen.messages import Language
-from exgen.render.formats.fitting import EM, LINE, column_widths, grid_panels, table_panels
+from exgen.render.formats.fitting import column_widths, grid_panels, table_panels
 from exgen.render.formats.markdown import MarkdownWriter
 from exgen.render.formats.paged import formula_pieces
 from exgen.render.formats.pdf import data_address, figure_png
-from exgen.render.formats.writer import Writer, bare_number, with_minus
+from exgen.render.formats.writer import EM, LINE, Writer, bare_number, with_minus
 from exgen.render.maths.mathml import maths_width, pieces
 from exgen.render.maths.office import office_tex
 from exgen.render.templates import built_in
@@ -85,11 +84,6 @@ def _formula(tex: str, kind: str) -> str:
 class PandocMarkdown(MarkdownWriter):
     """No content, not even maths, keeps any punctuation that pandoc could take for markup."""
 
-    def __init__(self, language: Language, type_size: float) -> None:
-        super().__init__("", language)
-        self._zoom = type_size / EM
-        self.line = LINE / self._zoom
-
     def inline(self, content: Inline) -> str:
         return Writer.inline(self, content)
 
@@ -128,7 +122,7 @@ class PandocMarkdown(MarkdownWriter):
         return self._image(picture.alt, picture.address, picture.width)
 
     def _image(self, alt: Inline, address: str, points: float) -> str:
-        inches = min(points * self._zoom, LINE * EM) / 72
+        inches = min(points * self.zoom, LINE * EM) / 72
         return f"{{.figure}}\n![{self.inline(alt)}]({address}){{width={inches:.2f}in}}"
 
     def table(self, table: Table) -> str:

@@ -23,10 +23,14 @@ from exgen.document import (
     Verbatim,
     Words,
 )
+from exgen.document.paper import USUAL_TYPE_SIZE
 from exgen.exact import Fraction
 from exgen.messages import ENGLISH, Language, counted
 from exgen.render.maths.mathml import with_large_fractions
 
+EM = USUAL_TYPE_SIZE
+LINE = 43.0
+"""The width of the text on A4, the narrower paper, in ems."""
 _BREAKS = re.compile(r"[\t-\r\x85\u2028\u2029]+")
 # These steer a terminal, reverse the text after them, or are not allowed in XML.
 _CONTROLS = re.compile(r"[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -86,6 +90,16 @@ class Writer(ABC):
     """Turns content into the source text of one format."""
 
     between_blocks = "\n\n"
+
+    def __init__(self, language: Language = ENGLISH, type_size: float = EM) -> None:
+        self.language, self.zoom = language, type_size / EM
+        self.line = LINE / self.zoom
+        self.start("")
+
+    def start(self, stem: str) -> None:
+        """Begins a document of this name. `files` gathers the pictures that go beside it."""
+        self.stem = stem
+        self.files: dict[str, bytes] = {}
 
     def inline(self, content: Inline) -> str:
         if isinstance(content, str):
