@@ -14,16 +14,13 @@ from exgen.classroom.pen_marking import with_pen_marks
 from exgen.classroom.publishing.feedback import FeedbackPages
 from exgen.classroom.publishing.last_run import Basis, Run, last_run
 from exgen.classroom.publishing.mistakes import slips_in
-from exgen.classroom.publishing.page_seals import PageSeals
+from exgen.classroom.publishing.page_files import PageFiles, sealed_pages, wants_pages
 from exgen.classroom.publishing.results_folder import (
     MARKS,
-    attempt_page,
     changes_since,
     drafting,
     keep_edited_marks,
     publish,
-    sealed_pages,
-    wants_pages,
 )
 from exgen.classroom.reasons import because
 from exgen.classroom.register import Entrant, Register
@@ -81,13 +78,14 @@ def grade_class(
     _require_old_marks(run, register.entrants, out)
     rubrics = review.decisions.edited_rubrics()
     quiz, look_notes = _with_look_at_hand(key.quiz)
-    has_pages = wants_pages(out) if feedback is None else feedback
+    has_pages = wants_pages(out, run) if feedback is None else feedback
     reusable = {}
     if feedback is None and run and basis and not (quiz.look.templates or quiz.look.logo):
         reusable = sealed_pages(out, run)
-    seals = PageSeals(ascii((basis and basis.rules, rubrics)), reusable)
+    shared = ascii((basis and basis.rules, rubrics))
     with drafting(out) as draft:
-        marker = _Marker(quiz, draft, FeedbackPages(quiz, rubrics) if has_pages else None, seals)
+        pages = PageFiles(FeedbackPages(quiz, rubrics), draft, shared, reusable)
+        marker = _Marker(quiz, pages if has_pages else None)
         marked = _mark(key, marker, register.entrants, review, runner)
         results = tuple(marked.get(bare.student.id, bare) for bare in register.unmarked())
         notes = *responses.notes, *register.notes, *_unanswered(results), *look_notes
@@ -213,23 +211,17 @@ def _hopeful(other: _Outcome, best: Result) -> list[Query]:
 
 
 class _Marker:
-    """Marks scripts and, given `pages`, writes each one's page into the `draft` while its working
-    is at hand. Equal cells share one object, in memory and between processes."""
+    """Marks scripts and, given `pages`, writes each one's page while its working is at hand. Equal
+    cells share one object, in memory and between processes."""
 
-    def __init__(
-        self, quiz: Quiz, draft: Path, pages: FeedbackPages | None, seals: PageSeals
-    ) -> None:
-        self.quiz, self.draft, self.pages, self._seals = quiz, draft, pages, seals
+    def __init__(self, quiz: Quiz, pages: PageFiles | None) -> None:
+        self.quiz, self.pages = quiz, pages
         self._cells: dict[tuple[Any, ...], CellMark] = {}
         self._parts: dict[PartMark, PartMark] = {}
 
     def mark(self, script: Script) -> _Outcome:
         marked = mark_script(self.quiz, script)
-        seal = self._seals.of(script, marked.questions) if self.pages else ""
-        if self.pages:
-            page = self._seals.earlier_page(seal)
-            page = page or self.pages.html(marked).encode(errors="replace")
-            attempt_page(self.draft, script).write_bytes(page)
+        seal = self.pages.write(marked) if self.pages else ""
         questions, parts = [], []
         problems = [record["problem"] for record in script.questions]
         worked = list(zip(problems, marked.variants, marked.questions, strict=True))

@@ -9,21 +9,21 @@ from pathlib import Path
 
 from exgen.classroom.publishing import details
 from exgen.classroom.publishing.last_run import FILE as LAST_RUN
-from exgen.classroom.publishing.last_run import Basis, Run, last_run
+from exgen.classroom.publishing.last_run import Basis, Run
 from exgen.classroom.publishing.mistakes import common_mistakes
+from exgen.classroom.publishing.page_files import PAGES, gather_pages, swap_pages
 from exgen.classroom.publishing.report import report_html
-from exgen.classroom.results import MARK_PLACES, OTHER_ID, Change, Graded, Result, Script
+from exgen.classroom.results import MARK_PLACES, OTHER_ID, Change, Graded, Result
 from exgen.classroom.review import Review
 from exgen.errors import InputError
 from exgen.exact import Rational, plain
-from exgen.files import file_stem, write_whole
+from exgen.files import write_whole
 from exgen.issuing.papers import answer_columns
 from exgen.reading.tables import read_table, unguard, write_csv
 from exgen.records.returned import digest_of
 from exgen.records.student import Student
 
 MARKS = "marks.csv"
-_PAGES = "feedback"
 _DRAFT = ".grading-"
 
 
@@ -41,20 +41,10 @@ def changes_since(run: Run | None, results: Sequence[Result]) -> tuple[Change, .
 
 
 def require_ours(out: Path) -> None:
-    for path in (out / _PAGES, out / MARKS, out / "report.html"):
+    for path in (out / PAGES, out / MARKS, out / "report.html"):
         if path.exists() and not (out / LAST_RUN).exists():
             cause = f"would be replaced, but there is no {LAST_RUN} to show that exgen wrote it"
             raise InputError(cause, "move it, or choose another folder with --out", path)
-
-
-def wants_pages(out: Path) -> bool:
-    """Unless the last run marked somebody, and left the students' pages out."""
-    run = last_run(out)
-    return not (run and run.scores) or any((out / _PAGES).glob("*.html"))
-
-
-def sealed_pages(out: Path, run: Run) -> dict[str, Path]:
-    return {run.pages[p.name]: p for p in (out / _PAGES).glob("*.html") if p.name in run.pages}
 
 
 def keep_edited_marks(out: Path, run: Run | None) -> list[str]:
@@ -95,11 +85,6 @@ def drafting(out: Path) -> Iterator[Path]:
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def attempt_page(draft: Path, script: Script) -> Path:
-    """Where an attempt's page waits until it is known which attempt counts."""
-    return draft / f"attempt-{script.number}.html"
-
-
 def publish(
     graded: Graded, review: Review, draft: Path, basis: Basis | None, *, has_pages: bool
 ) -> None:
@@ -118,7 +103,7 @@ def publish(
         if (out / name).exists():
             # On Windows, a file that is open in a spreadsheet cannot be replaced.
             (out / name).open("ab").close()
-    pages = _gather_pages(graded.results, draft) if has_pages else {}
+    pages = gather_pages(graded.results, draft) if has_pages else {}
     review.check_unchanged()
     written = {name: digest_of(draft / name) for name in (MARKS, review.path.name, details.FILE)}
     run = Run(scores=scores, basis=basis, written=written, pages=pages)
@@ -126,35 +111,8 @@ def publish(
     write_whole(out / LAST_RUN, json.dumps(run.model_dump(exclude={"basis", "pages"})))
     for name in files:
         (draft / name).replace(out / name)
-    _swap_pages(out / _PAGES, draft)
+    swap_pages(out / PAGES, draft)
     write_whole(out / LAST_RUN, json.dumps(run.model_dump()))
-
-
-def _gather_pages(results: Sequence[Result], draft: Path) -> dict[str, str]:
-    (draft / _PAGES).mkdir()
-    pages = {}
-    taken: set[str] = set()
-    for result in results:
-        # Named as `build` names the sheets, so the absent take their turn too.
-        stem = file_stem(result.student.id, taken)
-        if result.script:
-            attempt_page(draft, result.script).rename(draft / _PAGES / f"{stem}.html")
-            pages[f"{stem}.html"] = result.page_seal
-    return pages
-
-
-def _swap_pages(pages: Path, draft: Path) -> None:
-    """The old pages go even if there are no new ones. Files of any other kind stay."""
-    if pages.exists():
-        if any(path.suffix != ".html" for path in pages.iterdir()):
-
-            def ours(folder: str, names: list[str]) -> list[str]:
-                return [name for name in names if Path(folder) == pages and name.endswith(".html")]
-
-            shutil.copytree(pages, draft / _PAGES, ignore=ours, dirs_exist_ok=True)
-        pages.rename(draft / "old")
-    if (draft / _PAGES).exists():
-        (draft / _PAGES).rename(pages)
 
 
 def _number(value: Rational | None, places: int = MARK_PLACES) -> str:
