@@ -5,6 +5,7 @@ import re
 import pytest
 from lxml import html
 from pseudo_language import english_in
+from pypdf import PdfReader
 from pypdfium2 import PdfDocument
 
 import exgen
@@ -49,7 +50,7 @@ def test_every_format_is_in_the_language(bg, tmp_path):
     for path in tmp_path.rglob("*.pdf"):
         words = " ".join(page.get_textpage().get_text_bounded() for page in PdfDocument(path))
         assert english_in(CODES.sub("", words)) == [], path
-    assert b"/Lang(bg)" in (tmp_path / "students/A.pdf").read_bytes().replace(b" ", b"")
+    assert PdfReader(tmp_path / "students/A.pdf").root_object["/Lang"] == "bg"
     for path in tmp_path.rglob("*.html"):
         assert english_in(shown(path.read_bytes())) == [], path
     for path in tmp_path.rglob("*.md"):
