@@ -12,7 +12,7 @@ from waitress.server import create_server
 from exgen.errors import InputError
 from exgen.web.pages import LARGEST_REQUEST
 
-_THREADS = 8
+THREADS = 8
 _MOST_FILES = 4096
 _WINDOWS_SOCKETS = 500
 
@@ -30,7 +30,9 @@ def _most_connections() -> int:
     return allowed * 3 // 4
 
 
-def run(app: WSGIApplication, host: str, port: int, ready: Callable[[str], None]) -> None:
+def run(
+    app: WSGIApplication, host: str, port: int, ready: Callable[[str], None], threads: int = THREADS
+) -> None:
     """Serve until interrupted. `ready` is given the address."""
     # A queue is normal when a class submits together.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -39,7 +41,7 @@ def run(app: WSGIApplication, host: str, port: int, ready: Callable[[str], None]
             app,
             host=host,
             port=port,
-            threads=_THREADS,
+            threads=threads,
             connection_limit=_most_connections(),
             asyncore_use_poll=True,
             channel_timeout=20,

@@ -23,7 +23,10 @@ from exgen.web.quiz.leaks import Leaks
 from exgen.web.quiz.listing import listing_app
 from exgen.web.quiz.sign_in import Visits
 from exgen.web.quiz.site import sheet_app
-from exgen.web.server import run
+from exgen.web.server import THREADS, run
+
+_MOST_NEWCOMERS = 500
+"""Each holds a thread until their sheet is dealt, and others must still be able to save."""
 
 
 class Site(NamedTuple):
@@ -61,7 +64,8 @@ def serve(
     """Serve builds, or practice on specs or the bank, until interrupted. `ready` is given the
     site's address and description. A script needs the `if __name__ == "__main__"` guard."""
     with open_site(sources, language, lti=lti) as site:
-        run(site.app, host, port, lambda address: ready(address, site.description))
+        threads = THREADS + _MOST_NEWCOMERS * bool(lti)
+        run(site.app, host, port, lambda address: ready(address, site.description), threads)
 
 
 @contextmanager

@@ -67,9 +67,15 @@ for words in (
     "build tissue-quality --variants 1 --out built",
     "grade built built/instructor/answers.csv",
     "export moodle tissue-quality --variants 1 --out exported",
+    "gradebook moodle built --out-of 3",
+    "release built --status",
+    "extend built",
+    "term built",
+    "lti --help",
 ):
     assert CliRunner().invoke(main, words).exit_code == 0, words
-import exgen.web.sites, exgen.web.desk.secret_link, exgen.web.preview.site
+from exgen import desk, lint, preview, serve
+import exgen.practice.starting
 print(*sys.modules)
 """
 
