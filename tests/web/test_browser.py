@@ -88,12 +88,13 @@ def test_an_assessed_submission_through_a_crash(page, key, tmp_path):
 
 def test_without_javascript(browser, key, tmp_path):
     with server(tmp_path) as (address, _):
-        sign_in(page := browser.new_page(java_script_enabled=False), address, key.sheets[0])
+        plain = browser.new_context(java_script_enabled=False)
+        sign_in(page := plain.new_page(), address, key.sheets[0])
         page.get_by_role("textbox", name="(a) P₁", exact=True).fill("2sqrt5")
         page.keyboard.press("Enter")
         expect(page.get_by_text("Draft saved.")).to_be_visible()
         expect(page.get_by_text("2√5 ≈ 4.47")).to_be_visible()
-        other = browser.new_page(java_script_enabled=False)
+        other = plain.new_page()
         other.goto(address)
         other.locator('[name="Q1.distances.1"]').fill("newer")
         other.get_by_role("button", name="Save draft").click()

@@ -18,30 +18,28 @@ from exgen.web.quiz.extending import extend, extensions
 from exgen.web.quiz.releasing import release, site_status
 from exgen.web.worksheet import ENGINE
 
+_WISHES = "due", "extra", "timezone"
 _WRONG_CODE = "That is not this site's code."
 
 
 def _carry_out(offer: QuizOffer, action: str) -> None:
     """As the commands `extend`, `grade` and `release` would."""
-    form, folder = request.form, offer.build.folder
+    folder, student = offer.build.folder, request.form.get("student", "")
+    due, extra, zone = (request.form.get(n, "").strip() or None for n in _WISHES)
+    results, *others = offer.results()
     with ENGINE:
-        if action in ("extend", "cancel"):
-            due, extra, zone = (
-                form.get(n, "").strip() or None for n in ("due", "extra", "timezone")
-            )
-            if action == "cancel":
-                extend(folder, form.get("student", ""), cancel=True)
-            else:
-                extend(folder, form.get("student", ""), due=due, extra=extra, timezone=zone)
-            return
-        results, *others = offer.results()
-        if action == "release":
-            if others:
-                cause = f"the class was graded into both {results} and {others[0]}"
-                remedy = "choose with `exgen release DIR --results FOLDER`, or delete one of them"
-                raise InputError(cause, remedy)
-            offer.desk()[0].publish()
-        release(folder, action, results=results)
+        if action == "extend":
+            extend(folder, student, due=due, extra=extra, timezone=zone)
+        elif action == "cancel":
+            extend(folder, student, cancel=True)
+        elif action == "release" and others:
+            cause = f"the class was graded into both {results} and {others[0]}"
+            remedy = "choose with `exgen release DIR --results FOLDER`, or delete one of them"
+            raise InputError(cause, remedy)
+        else:
+            if action == "release":
+                offer.desk()[0].publish()
+            release(folder, action, results=results)
 
 
 def staff_app(tool: Tool, offers: Offers) -> Flask:
