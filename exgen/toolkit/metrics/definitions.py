@@ -28,7 +28,6 @@ from exgen.toolkit.scaling import ScalingSettings
 
 Coordinates = Sequence[Any]
 _Between = Callable[[Coordinates, Coordinates], Number]
-_RATIONAL = frozenset((int, Fraction))
 MINKOWSKI_FAMILY = ("euclidean", "manhattan", "chebyshev", "minkowski")
 BINARY = ("jaccard", "smc", "russell_rao", "dice")
 NORMS_ADDED = (
@@ -135,8 +134,11 @@ def euclidean(a: Coordinates, b: Coordinates) -> Number:
 def _squared_ratio(a: Coordinates, b: Coordinates) -> tuple[Number, int]:
     """The squared distance, as a number over a square."""
     for x in (*a, *b):
-        if type(x) is Fraction and _RATIONAL.issuperset(map(type, (*a, *b))):
-            return _in_whole_units(a, b)
+        if type(x) is Fraction:
+            try:
+                return _in_whole_units(a, b)
+            except AttributeError:  # an irrational has no ratio
+                break
     gap = list(map(sub, a, b))
     return sum(map(mul, gap, gap)), 1
 
