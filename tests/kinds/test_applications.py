@@ -218,3 +218,9 @@ def test_named_texts_are_ranked_for_each_query():
 def test_refusals_name_the_cause(kind, data, cause):
     with pytest.raises(exgen.InputError, match=cause):
         answers(kind, data)
+
+
+def test_a_refusal_asks_for_a_rows_name_only_where_one_is_taken():
+    data = {"names": ["An", "Bo", "Cy"], "rows": [[1, 2], [2, 3], [3, "?"]], "feature": 2}
+    with pytest.raises(exgen.InputError, match="table: give its number from 1 to 3"):
+        exgen.solve({"kind": "knn_imputation", "data": data | {"row": "Cy"}})

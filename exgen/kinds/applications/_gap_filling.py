@@ -59,7 +59,10 @@ def place(written: str, names: Sequence[str] | None, count: int, key: str) -> in
     if (digits := written.lstrip("Pp")).isdecimal() and 1 <= int(digits) <= count:
         return int(digits)
     cause = f"`{key}` is `{written}`, which is not one {key} of the table"
-    remedy = suggest(written, names or (), f"give its name, or its number from 1 to {count}")
+    by_number = f"its number from 1 to {count}"
+    remedy = (
+        suggest(written, names, f"give its name, or {by_number}") if names else f"give {by_number}"
+    )
     said = text("Give a number from %(low)s to %(high)s.", low=1, high=count)
     raise Unusable(cause, remedy, (key,), said=said)
 
