@@ -22,7 +22,6 @@ from exgen.records.layouts import SHEETS_PER_VOLUME, SheetLayout, save_run
 from exgen.records.page_codes import PageCode, new_run
 from exgen.records.print_files import reprinting
 from exgen.records.student import Student
-from exgen.render.formats import word
 from exgen.render.formats.page_codes import Payloads
 from exgen.render.formats.pdf_files import join_pdfs
 from exgen.render.renderer import ALL_FORMATS, Renderer
@@ -110,6 +109,8 @@ def _known(formats: Iterable[str]) -> tuple[str, ...]:
         if name not in ALL_FORMATS:
             raise InputError(f"unknown format `{name}`", suggest(name, ALL_FORMATS))
     if "docx" in names:
+        from exgen.render.formats import word
+
         word.require_extra()  # before the key is written
     return names
 

@@ -1,4 +1,4 @@
-"""Whole papers and handouts as files."""
+"""Whole papers and handouts as files. A format's writer is imported when it is first asked for."""
 
 import re
 from collections.abc import Sequence
@@ -12,16 +12,11 @@ from exgen.document.paper import USUAL_TYPE_SIZE
 from exgen.errors import InputError, suggest
 from exgen.messages import Language
 from exgen.render import templates
-from exgen.render.formats import pdf, word
+from exgen.render.formats import pdf
 from exgen.render.formats.heading import heading_of
 from exgen.render.formats.html import SheetWriter
-from exgen.render.formats.latex import LatexWriter
-from exgen.render.formats.latex_letters import declarations, spelling
-from exgen.render.formats.markdown import MarkdownWriter
 from exgen.render.formats.page_codes import SPOTS, Payloads, Scannable, with_codes
 from exgen.render.formats.pdf_files import split_pdf
-from exgen.render.formats.typst import TypstWriter
-from exgen.render.formats.typst_forms import FormWriter
 from exgen.render.formats.writer import Writer, printable
 
 FORMATS = ("md", "tex", "pdf", "html")
@@ -49,9 +44,14 @@ class Renderer:
         name = f"{stem}.{format}"
         match format:
             case "md":
+                from exgen.render.formats.markdown import MarkdownWriter
+
                 text, pictures = self._fill(document, "md", MarkdownWriter, stem)
                 return {name: text.encode(), **pictures, **self._logo}
             case "tex":
+                from exgen.render.formats.latex import LatexWriter
+                from exgen.render.formats.latex_letters import declarations
+
                 text, pictures = self._fill(document, "tex", LatexWriter, stem)
                 start = r"\begin{document}"
                 text = text.replace(start, declarations(text) + start, 1)
@@ -84,6 +84,8 @@ class Renderer:
     def missing_glyphs(self, text: str, format: str = "pdf") -> set[str]:
         """The characters of `text` that the format cannot print on this machine."""
         if format == "tex":
+            from exgen.render.formats.latex_letters import spelling
+
             return {c for c in set(normalize("NFC", printable(text))) if spelling(c) is None}
         return pdf.missing_glyphs(text) if format == "pdf" else set()
 
@@ -92,6 +94,8 @@ class Renderer:
         return {_LOGO: pdf.logo_png(self.look.logo)} if self.look.logo else {}
 
     def _new_typesetter(self, language: Language, system_fonts: bool) -> pdf.Typesetter:
+        from exgen.render.formats.typst import TypstWriter
+
         jinja, values = self._environment(language, True), {templates.WRITER: TypstWriter()}
         files = {
             "words.typ": templates.fill(jinja, "typst/words.typ", values, self.look).encode(),
@@ -129,6 +133,8 @@ class Renderer:
         return templates.fill(jinja, name, values, self.look), writer.files
 
     def _docx(self, document: Paper | Handout) -> bytes:
+        from exgen.render.formats import word
+
         size, language = _type_size(document), document.language
         text, _ = self._fill(document, "md", word.PandocMarkdown)
         heading = heading_of(document) if isinstance(document, Paper) else None
@@ -144,6 +150,9 @@ class Renderer:
         return [name for name in names if templates.override(self.look, name)]
 
     def _typst(self, document: Paper | Handout) -> str:
+        from exgen.render.formats.typst import TypstWriter
+        from exgen.render.formats.typst_forms import FormWriter
+
         return self._fill(document, "typ", FormWriter if _is_form(document) else TypstWriter)[0]
 
     def _typeset(
