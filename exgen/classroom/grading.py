@@ -86,7 +86,7 @@ def grade_class(
     with drafting(out) as draft:
         pages = PageFiles(FeedbackPages(quiz, rubrics), draft, shared, reusable)
         marker = _Marker(quiz, pages if has_pages else None)
-        marked = _mark(key, marker, register.entrants, review, runner)
+        marked = _mark(key, marker, register, review, runner)
         results = tuple(marked.get(bare.student.id, bare) for bare in register.unmarked())
         notes = *responses.notes, *register.notes, *_unanswered(results), *look_notes
         notes += tuple(keep_edited_marks(out, run))
@@ -120,20 +120,15 @@ def _with_look_at_hand(quiz: Quiz) -> tuple[Quiz, list[str]]:
 
 
 def _mark(
-    key: Key, marker: "_Marker", entrants: Sequence[Entrant], review: Review, runner: Runner
+    key: Key, marker: "_Marker", register: Register, review: Review, runner: Runner
 ) -> dict[str, Result]:
     """The attempt that counts, by its student's id."""
-    present = [entrant for entrant in entrants if entrant.attempts and not entrant.is_held]
-    rulings = review.rulings([entrant.student for entrant in entrants])
     attempts = (
-        (e, with_pen_marks(script, e.pen_rows, marker.quiz, review) if e.pen_rows else script)
-        for e in present
-        for script in e.attempts
+        with_pen_marks(script, own.pen_rows, marker.quiz, review) if own.pen_rows else script
+        for own, script in register.attempts()
+        if not own.is_held
     )
-    scripts = [
-        script._replace(rulings=rulings.get(entrant.student, ()), number=number)
-        for number, (entrant, script) in enumerate(attempts)
-    ]
+    scripts = [script._replace(number=number) for number, script in enumerate(attempts)]
     scripts = _with_columns_renamed(marker.quiz, scripts, review)
     scripts = with_gaps_known(marker.quiz, scripts)
     each = _SECONDS_PER_PAGED_QUESTION if marker.pages else _SECONDS_PER_QUESTION

@@ -65,6 +65,13 @@ class Register:
         more = f" and {count - _MOST_NAMED:,} more (see review.csv)" * (count > _MOST_NAMED)
         return [f"Matched ids that were retyped: {named}{more}."] * bool(count)
 
+    def attempts(self) -> Iterator[tuple[Entrant, Script]]:
+        """Each that could count, with what people have entered about its student."""
+        rulings = self._review.rulings([entrant.student for entrant in self.entrants])
+        for entrant in self.entrants:
+            for script in entrant.attempts:
+                yield entrant, script._replace(rulings=rulings.get(entrant.student, ()))
+
     def unmarked(self) -> Iterator[Result]:
         """Each student's result if they have no mark. Nobody is absent while a row that is open in
         review may turn out to be theirs."""

@@ -103,13 +103,7 @@ def _standing(
     review = Review(out, Decisions(Returned(folder, key, out).decisions))
     found = read_scans(folder, key, review)
     queries = tuple(q for q in review.queries() if q.is_open and q.code.startswith("page."))
-    entrants = Register(key, found, review, None).entrants
-    rulings = review.rulings([entrant.student for entrant in entrants])
-    scripts = [
-        script._replace(rulings=rulings.get(entrant.student, ()))
-        for entrant in entrants
-        for script in entrant.attempts
-    ]
+    scripts = [script for _, script in Register(key, found, review, None).attempts()]
     quiz = regrading.rules_in_force(key, folder).quiz
     marked = runner.map("Checking", _statuses, quiz, scripts, _SECONDS_PER_SCRIPT)
     boxes = [box for own in marked for box in own]
