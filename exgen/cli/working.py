@@ -32,8 +32,7 @@ def solve(
 
     Each of SPECS is a problem file, a quiz file or a name from `exgen list`.
     """
-    from exgen.document import Paper
-    from exgen.render.formats.text import text_paper
+    from exgen.render.formats.text import text_question
     from exgen.spec import load_quiz
     from exgen.variants import question_text
 
@@ -45,8 +44,7 @@ def solve(
                 echo_json(variant.to_json())
                 continue
             text = question_text(variant, solved=not question)
-            paper = Paper("", (text,), text.marks, language=variant.language)
-            click.echo(text_paper(paper, text_width()) + "\n")
+            click.echo(text_question(text, text_width(), variant.language) + "\n")
             if question:
                 options = f"--seed {own_seed}" + f" --language {language}" * bool(language)
                 tell(f"Parts for `exgen check {options}`: {', '.join(variant.cells)}")

@@ -9,22 +9,21 @@ from string import ascii_uppercase
 from typing import NamedTuple, TypeVar
 
 from exgen.document import Block, Handout, Paper
-from exgen.errors import InputError, suggest
+from exgen.errors import InputError
 from exgen.files import write_whole
 from exgen.issuing import papers
-from exgen.issuing.blank_answer_files import write_answer_files
 from exgen.issuing.changes import bank_notes, starting_key
 from exgen.issuing.dealing import deal
+from exgen.issuing.forms import write_answer_files, write_tables
 from exgen.parallel import Runner
-from exgen.reading.tables import read_rows_of, write_csv
 from exgen.records.key import Key, Sheet, save_key, store_path
 from exgen.records.layouts import SHEETS_PER_VOLUME, SheetLayout, save_run
 from exgen.records.page_codes import PageCode, new_run
 from exgen.records.print_files import reprinting
 from exgen.records.student import Student
-from exgen.render.formats.page_codes import Payloads
+from exgen.render.formats.page_codes import Payloads, Scannable
 from exgen.render.formats.pdf_files import join_pdfs
-from exgen.render.renderer import ALL_FORMATS, Renderer
+from exgen.render.renderer import ALL_FORMATS, Renderer, known_formats
 from exgen.spec import Quiz
 from exgen.variants import Variant
 
@@ -60,7 +59,7 @@ def build_quiz(
     answer_files: bool = False,
     print_only: bool = False,
 ) -> Built:
-    formats = ("pdf",) if print_only else _known(formats)
+    formats = ("pdf",) if print_only else known_formats(formats)
     earlier, notes = starting_key(quiz, folder, seed)
     key = replace(deal(earlier, students, runner), quiz_file=quiz_file)
     sizes = papers.type_sizes(quiz, key.sheets)
@@ -80,7 +79,7 @@ def build_quiz(
             save_run(folder, printer.run, (own.layout for own in printed))
     if answer_files:
         write_answer_files(key, folder)
-    notes += _write_forms(key, [own.answers for own in printed], folder / "instructor")
+    notes += write_tables(key, [own.answers for own in printed], folder / "instructor")
     notes += _left_behind(key.sheets[0], folder, formats, print_only) + bank_notes(quiz)
     return Built(
         folder, key, len(key.sheets) - len(earlier.sheets), (*notes, *printer.glyph_notes(key))
@@ -101,18 +100,6 @@ def version_sheets(quiz: Quiz) -> list[Student]:
     if not quiz.spec.versions:
         raise InputError("nobody to build for", "give --roster FILE or --variants N")
     return [Student(letter) for letter in ascii_uppercase[: quiz.spec.versions]]
-
-
-def _known(formats: Iterable[str]) -> tuple[str, ...]:
-    names = tuple(dict.fromkeys(name.strip().lower() for name in formats))
-    for name in names or ("",):
-        if name not in ALL_FORMATS:
-            raise InputError(f"unknown format `{name}`", suggest(name, ALL_FORMATS))
-    if "docx" in names:
-        from exgen.render.formats import word
-
-        word.require_extra()  # before the key is written
-    return names
 
 
 class _Printed(NamedTuple):
@@ -187,21 +174,11 @@ class _Printer:
         drawn = [(sheet, sheet.variants(self.quiz)) for _, sheet in numbered]
         forms = [self._paper(*own, solved=False) for own in drawn]
         codes = [self._codes(index) for index, _ in numbered]
-        coded, scannable = [], self._renderer.scannable
         if self.print_only:
-            coded = [scannable(forms, codes, tagged=False)]  # joining drops the tags
+            coded = [self._renderer.scannable(forms, codes, tagged=False)]  # joining drops the tags
         else:
             solved = [self._paper(*own, solved=True) for own in drawn]
-            stems = [sheet.stem for sheet, _ in drawn]
-            for stem, form, solution in zip(stems, forms, solved, strict=True):
-                self._write(form, "students", stem, but="pdf")
-                self._write(solution, _SOLUTIONS, stem, but="pdf")
-            if "pdf" in self.formats:
-                coded = [scannable([form], [own]) for form, own in zip(forms, codes, strict=True)]
-                solutions = self._renderer.solutions(solved)
-                for stem, (form_pdf, _), pdf in zip(stems, coded, solutions, strict=True):
-                    write_whole(self.folder / "students" / f"{stem}.pdf", form_pdf)
-                    write_whole(self.folder / _SOLUTIONS / f"{stem}.pdf", pdf)
+            coded = self._write_each([sheet.stem for sheet, _ in drawn], forms, solved, codes)
         layouts = (pages for own in coded for pages in own.layouts)
         return [own.pdf for own in coded], [
             _Printed(
@@ -211,6 +188,21 @@ class _Printer:
             )
             for sheet, variants in drawn
         ]
+
+    def _write_each(
+        self, stems: list[str], forms: list[Paper], solved: list[Paper], codes: list[Payloads]
+    ) -> list[Scannable]:
+        coded = []
+        for stem, form, solution, own in zip(stems, forms, solved, codes, strict=True):
+            self._write(form, "students", stem, but="pdf")
+            self._write(solution, _SOLUTIONS, stem, but="pdf")
+            if "pdf" in self.formats:
+                coded.append(self._renderer.scannable([form], [own]))
+                write_whole(self.folder / "students" / f"{stem}.pdf", coded[-1].pdf)
+        if "pdf" in self.formats:
+            for stem, pdf in zip(stems, self._renderer.solutions(solved), strict=True):
+                write_whole(self.folder / _SOLUTIONS / f"{stem}.pdf", pdf)
+        return coded
 
     def glyph_notes(self, key: Key) -> Iterable[str]:
         words = str(self.quiz.raw) + "".join(s.student.id + s.student.name for s in key.sheets)
@@ -228,31 +220,3 @@ def _volumes(stem: str, items: Iterable[_Item], size: int) -> Iterator[tuple[str
     waiting = iter(items)
     for number, first in enumerate(waiting, 1):
         yield stem + f"-{number}" * (number > 1), chain([first], islice(waiting, size - 1))
-
-
-def _write_forms(key: Key, answers: Sequence[Mapping[str, str]], folder: Path) -> list[str]:
-    columns = papers.answer_columns(answers)
-    ids = [sheet.student.id for sheet in key.sheets]
-    filled = (
-        [who, *(own.get(box, "") for box in columns)] for who, own in zip(ids, answers, strict=True)
-    )
-    write_whole(folder / "answers.csv", write_csv([["id", *columns], *filled]))
-    listing = ([*s.student[:2], s.stem, s.code, s.private_code] for s in key.sheets)
-    heading = ["id", "name", "file", "sheet_code", "private_code"]
-    write_whole(folder / "sheets.csv", write_csv([heading, *listing]))
-    blank = write_csv([["id", *columns], *([who, *[""] * len(columns)] for who in ids)])
-    if key.is_nameless:
-        blank = write_csv([["id", "name", "version", *columns]])
-    form = folder / "responses.csv"
-    if form.exists() and _is_in_use(form):
-        write_whole(folder / "responses-blank.csv", blank)
-        return [f"{form} has answers in it and was left alone; responses-blank.csv lists everyone."]
-    write_whole(form, blank)
-    return []
-
-
-def _is_in_use(form: Path) -> bool:
-    try:
-        return any(any(row.cells[1:]) for row in read_rows_of(form)[1:])
-    except InputError:
-        return True

@@ -1,20 +1,21 @@
-"""Whole papers and handouts as files. A format's writer is imported when it is first asked for."""
+"""Whole papers and handouts as files."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import cache, cached_property, lru_cache, partial
+from pkgutil import resolve_name
 from typing import Any
 from unicodedata import normalize
 
-from exgen.document import Handout, Look, Paper
+from exgen.document import Handout, Illustration, Look, Paper
 from exgen.document.paper import USUAL_TYPE_SIZE
 from exgen.errors import InputError, suggest
 from exgen.messages import Language
 from exgen.render import templates
+from exgen.render.figures.svg import bitmap_svg
 from exgen.render.formats import pdf
 from exgen.render.formats.heading import heading_of
-from exgen.render.formats.html import SheetWriter
 from exgen.render.formats.page_codes import SPOTS, Payloads, Scannable, with_codes
 from exgen.render.formats.pdf_files import split_pdf
 from exgen.render.formats.writer import Writer, printable
@@ -23,11 +24,33 @@ FORMATS = ("md", "tex", "pdf", "html")
 ALL_FORMATS = (*FORMATS, "docx")
 """With the one that needs an extra."""
 _REMEMBERED = {"inline": 2048, "cell": 2048, "equation": 256, "grid": 256, "table": 64}
+# Each is imported when first asked for, with the suffix of the templates that it fills.
+_WRITERS = {
+    "md": ("markdown:MarkdownWriter", "md"),
+    "docx": ("word:PandocMarkdown", "md"),
+    "html": ("html:SheetWriter", "html"),
+    "tex": ("latex:LatexWriter", "tex"),
+    "pdf": ("typst:TypstWriter", "typ"),
+    "form": ("typst_forms:FormWriter", "typ"),
+}
 _LOGO = "logo.png"
 _TYPST_STYLE = "typst/style.typ"
 _SHEETS_PAGES = """query(<sheet-start>).zip(query(<sheet-end>)).map(
   ends => ends.map(end => end.location().page()))"""
 _TYPST_PLACE = re.compile(r"┌─ .*?([\w.-]+):(\d+):\d+")
+
+
+def known_formats(formats: Iterable[str]) -> tuple[str, ...]:
+    """Those that a user names, each once. It refuses any that cannot be written here."""
+    names = tuple(dict.fromkeys(name.strip().lower() for name in formats))
+    for name in names or ("",):
+        if name not in ALL_FORMATS:
+            raise InputError(f"unknown format `{name}`", suggest(name, ALL_FORMATS))
+    if "docx" in names:
+        from exgen.render.formats import word
+
+        word.require_extra()
+    return names
 
 
 class Renderer:
@@ -42,27 +65,17 @@ class Renderer:
     def render(self, document: Paper | Handout, format: str, stem: str) -> dict[str, bytes]:
         """File names and their contents: `stem.format` first, then any pictures it refers to."""
         name = f"{stem}.{format}"
-        match format:
-            case "md":
-                from exgen.render.formats.markdown import MarkdownWriter
+        if format == "pdf":
+            return {name: self._typeset([document], tagged=_is_form(document))[0]}
+        if format == "docx":
+            return {name: self._docx(document)}
+        text, pictures = self._fill(document, format, stem)
+        if format == "tex":
+            from exgen.render.formats.latex_letters import with_declarations
 
-                text, pictures = self._fill(document, "md", MarkdownWriter, stem)
-                return {name: text.encode(), **pictures, **self._logo}
-            case "tex":
-                from exgen.render.formats.latex import LatexWriter
-                from exgen.render.formats.latex_letters import declarations
-
-                text, pictures = self._fill(document, "tex", LatexWriter, stem)
-                start = r"\begin{document}"
-                text = text.replace(start, declarations(text) + start, 1)
-                return {name: text.encode(), **pictures, **self._logo}
-            case "html":
-                return {name: self._fill(document, "html", SheetWriter)[0].encode()}
-            case "pdf":
-                return {name: self._typeset([document], tagged=_is_form(document))[0]}
-            case "docx":
-                return {name: self._docx(document)}
-        raise InputError(f"unknown format `{format}`", suggest(format, ALL_FORMATS))
+            text = with_declarations(text)
+        logo = {_LOGO: self._logo.content} if self._logo and format != "html" else {}
+        return {name: text.encode(), **pictures, **logo}
 
     @property
     def can_stack(self) -> bool:
@@ -90,40 +103,37 @@ class Renderer:
         return pdf.missing_glyphs(text) if format == "pdf" else set()
 
     @cached_property
-    def _logo(self) -> dict[str, bytes]:
-        return {_LOGO: pdf.logo_png(self.look.logo)} if self.look.logo else {}
+    def _logo(self) -> Illustration | None:
+        return pdf.as_picture(pdf.logo_png(self.look.logo)) if self.look.logo else None
 
     def _new_typesetter(self, language: Language, system_fonts: bool) -> pdf.Typesetter:
-        from exgen.render.formats.typst import TypstWriter
-
-        jinja, values = self._environment(language, True), {templates.WRITER: TypstWriter()}
+        jinja = self._environment(language, True)
+        values = {templates.WRITER: self._writer("pdf", language, USUAL_TYPE_SIZE)}
         files = {
             "words.typ": templates.fill(jinja, "typst/words.typ", values, self.look).encode(),
             "style.typ": templates.source(self.look, _TYPST_STYLE)[0].encode(),
             "forms.typ": (templates.built_in() / "typst/forms.typ").read_bytes(),
         }
         if self._logo:
-            files["logo.svg"] = pdf.png_as_svg(self._logo[_LOGO])
+            files["logo.svg"] = bitmap_svg(self._logo.address, *self._logo.pixels).encode()
         return pdf.Typesetter(files, system_fonts)
 
     def _fill(
-        self, document: Paper | Handout, suffix: str, writing: type[Writer], stem: str = ""
+        self, document: Paper | Handout, format: str, stem: str = ""
     ) -> tuple[str, dict[str, bytes]]:
         """The document's source, and the pictures that go beside it."""
-        size = _type_size(document)  # LaTeX has no compact layout
-        size = max(size, USUAL_TYPE_SIZE) if suffix == "tex" else size
-        writer = self._writer(writing, document.language, size)
+        size, suffix = _type_size(document), _WRITERS[format][1]
+        size = max(size, USUAL_TYPE_SIZE) if format == "tex" else size  # it has no compact layout
+        writer = self._writer(format, document.language, size)
         writer.start(stem)
-        logo = _LOGO if self._logo else ""
-        if logo and suffix == "html":
-            logo = pdf.data_address(self._logo[_LOGO])
+        logo = self._logo and (self._logo.address if suffix == "html" else _LOGO)
         kind = _kind(document)
         # Not the Look itself: through its paths, a template could read and write any file.
         look = {"course": self.look.course, "header": self.look.header, "paper": self.look.paper}
         values: dict[str, object] = {
             kind: document,
             "look": look,
-            "logo": logo,
+            "logo": logo or "",
             templates.WRITER: writer,
         }
         if isinstance(document, Paper):
@@ -136,24 +146,16 @@ class Renderer:
         from exgen.render.formats import word
 
         size, language = _type_size(document), document.language
-        text, _ = self._fill(document, "md", word.PandocMarkdown)
+        text, _ = self._fill(document, "docx")
         heading = heading_of(document) if isinstance(document, Paper) else None
         owner = " · ".join(filter(None, (heading.owner, heading.code))) if heading else ""
         values = {"paper": self.look.paper, "type_size": size, "owner": printable(owner)}
         jinja = templates.environment(language=language)
-        return word.docx(
-            text, lambda name: jinja.get_template(name).render(values), self._logo.values()
-        )
+        return word.docx(text, lambda name: jinja.get_template(name).render(values), self._logo)
 
     def _own_typst(self, kind: str) -> list[str]:
         names = _TYPST_STYLE, f"typst/{kind}.typ"
         return [name for name in names if templates.override(self.look, name)]
-
-    def _typst(self, document: Paper | Handout) -> str:
-        from exgen.render.formats.typst import TypstWriter
-        from exgen.render.formats.typst_forms import FormWriter
-
-        return self._fill(document, "typ", FormWriter if _is_form(document) else TypstWriter)[0]
 
     def _typeset(
         self, documents: Sequence[Paper | Handout], asked: str = "", tagged: bool = False
@@ -161,7 +163,7 @@ class Renderer:
         """Tags serve screen readers, and are most of the file."""
         from typst import TypstError
 
-        source, *others = map(self._typst, documents)
+        source, *others = (self._fill(d, "form" if _is_form(d) else "pdf")[0] for d in documents)
         if others:
             leaves = "".join(f"[{sheet}]" for sheet in (source, *others))
             source = f'#import "style.typ": leaves\n#leaves("{self.look.paper}"){leaves}'
@@ -196,9 +198,11 @@ class Renderer:
         return InputError(message, templates.REMEDY, path, line)
 
 
-def _remembering(writing: type[Writer], language: Language, type_size: float) -> Writer:
+def _remembering(format: str, language: Language, type_size: float) -> Writer:
     """Sheets share most of their words and boxes, and each shares its tables with its solution."""
-    writer = writing(language, type_size)
+    writer: Writer = resolve_name(f"exgen.render.formats.{_WRITERS[format][0]}")(
+        language, type_size
+    )
     for method, most in _REMEMBERED.items():
         setattr(writer, method, lru_cache(most)(getattr(writer, method)))
     return writer

@@ -11,9 +11,8 @@ from markupsafe import Markup
 import exgen
 from exgen.authoring import catalogues, extraction
 from exgen.bank import list_bank
-from exgen.document import Paper
 from exgen.messages import ENGLISH, Language, Message, find_language, language_codes
-from exgen.render.formats.text import text_paper
+from exgen.render.formats.text import text_question
 from exgen.render.templates import speak
 from exgen.variants import question_text
 
@@ -98,6 +97,6 @@ def test_each_problem_of_the_bank_is_set_and_marked_in_each_language(code):
     for name in (entry.name for entry in list_bank() if entry.kind != "quiz"):
         variant = exgen.solve(name, language=code)
         question = question_text(variant, solved=True)
-        assert text_paper(Paper("", (question,), question.marks, language=variant.language))
+        assert text_question(question, language=variant.language)
         marks = exgen.check(variant, variant.printed_key())
         assert marks.score == marks.max_score, name

@@ -11,7 +11,7 @@ from pypdfium2 import PdfDocument
 import exgen
 from exgen.bank import list_bank
 from exgen.document import Paper
-from exgen.render.formats.text import text_paper
+from exgen.render.formats.text import text_question
 from exgen.render.maths.mathml import mathml
 from exgen.render.maths.text import text_maths
 from exgen.render.maths.typst import typst_maths
@@ -63,10 +63,9 @@ def test_every_format_is_in_the_language(bg, tmp_path):
     assert english_in(" ".join(line for line in lines if line.startswith("#"))) == []
 
 
-def test_the_terminals_paper_is_in_the_language(bg):
+def test_the_terminals_question_is_in_the_language(bg):
     variant = exgen.solve("orchard-blight", language="bg")
-    questions = tuple(question_text(variant, number, solved=True) for number in (1, 2))
-    assert english_in(text_paper(Paper("", questions, "2", language=bg))) == []
+    assert english_in(text_question(question_text(variant, solved=True), language=bg)) == []
 
 
 def test_a_decimal_comma_stays_inside_its_number():

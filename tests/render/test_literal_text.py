@@ -12,7 +12,7 @@ from exgen.document import Look, Paragraph
 from exgen.lms.export.layout import LmsWriter
 from exgen.render.figures.svg import figure_svg
 from exgen.render.formats.html import html_inline
-from exgen.render.formats.text import text_paper
+from exgen.render.formats.text import text_question
 from exgen.render.renderer import Renderer
 
 WORDS = [
@@ -50,7 +50,7 @@ def shown(word, format):
         return html_text(rendered(word, "html")["s.html"])
     if format == "pdf":
         return "".join(pages(rendered(word, "pdf")["s.pdf"]))
-    return text_paper(paper_saying(word), width=200)
+    return text_question(*paper_saying(word).questions, width=200)
 
 
 def count(word, text):
@@ -81,7 +81,7 @@ def test_control_characters_are_neutralised():
     word = "a\x1b[2J\x00\u202eb\ud800\nc"
     clean = "a\ufffd[2J\ufffd\ufffdb\ufffd c"
     assert html_inline(word) == clean
-    assert clean in text_paper(paper_saying(word))
+    assert clean in text_question(*paper_saying(word).questions)
     assert clean in "".join(fromstring(figure_svg(figures(word)[0])).itertext())
     for format in ("md", "tex", "html"):
         assert not any(0x1B in file or 0 in file for file in rendered(word, format).values())

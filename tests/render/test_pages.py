@@ -9,7 +9,7 @@ from exgen.messages import find_language
 from exgen.render.formats import pdf
 from exgen.render.formats.heading import heading_of
 from exgen.render.formats.pdf_files import join_pdfs
-from exgen.render.formats.text import columns, text_blocks, text_paper
+from exgen.render.formats.text import columns, text_blocks, text_question
 from exgen.render.renderer import FORMATS, Renderer
 
 
@@ -121,7 +121,8 @@ def test_papers_in_a_stack_print_as_they_do_alone(tmp_path, own_template):
 
 
 def test_terminal_text_keeps_to_its_width():
-    assert max(map(columns, text_paper(knn_paper(solved=True), 60).splitlines())) <= 60
+    solved = text_question(knn_paper(solved=True).questions[0], 60)
+    assert max(map(columns, solved.splitlines())) <= 60
     wide = text_blocks(awkward_paper().questions[0].body[:2], 70)
     assert max(map(columns, wide.splitlines())) <= 70
     assert all(f"Feature number {n}" in wide for n in range(18))

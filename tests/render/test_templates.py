@@ -3,7 +3,7 @@ from render.samples import knn_paper, pages
 
 from exgen.document import Look, Math, Paragraph
 from exgen.errors import InputError
-from exgen.render.renderer import FORMATS, Renderer
+from exgen.render.renderer import FORMATS, Renderer, known_formats
 from exgen.render.templates import built_in, environment
 
 LOGO = '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="9"><circle r="9"/></svg>'
@@ -79,7 +79,7 @@ def test_a_missing_folder_and_an_unknown_format_are_refused(tmp_path):
     with pytest.raises(InputError, match="not a folder"):
         Renderer(Look(templates=tmp_path / "absent")).render(knn_paper(), "md", "s")
     with pytest.raises(InputError, match="did you mean `html`"):
-        Renderer().render(knn_paper(), "htm", "s")
+        known_formats(["md", "htm"])
 
 
 def test_the_environment_for_other_pages(tmp_path):

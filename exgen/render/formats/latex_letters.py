@@ -10,8 +10,9 @@ from functools import cache
 from exgen.document.tex import SYMBOLS
 from exgen.render.maths.mathml import tree
 
-# What LaTeX's UTF-8 input knows in the T1 and TS1 encodings.
+_START = r"\begin{document}"
 _ASCII = bytes(range(128))
+# What LaTeX's UTF-8 input knows in the T1 and TS1 encodings.
 _BUILT_IN = frozenset(map(chr, range(0xA0, 0x17F))).difference("ĦħĸĿŀŉŦŧ") | {*"–—‘’‚“”„†‡•…‰‹›€™№"}
 _GREEK = dict(
     zip(
@@ -93,12 +94,12 @@ def _composed(letter: str) -> str | None:
     return written
 
 
-def declarations(source: str) -> str:
-    """Preamble lines for the letters of the source that LaTeX does not know."""
+def with_declarations(source: str) -> str:
+    """With a line in its preamble for each of its letters that LaTeX does not know."""
     lines = []
     for letter in sorted(set(source.encode().translate(None, _ASCII).decode())):
         written, code = spelling(letter), f"{ord(letter):04X}"
         if written != letter:
             shown = rf"\missingletter{{{code}}}" if written is None else written
             lines.append(rf"\letter{{{code}}}{{{shown}}}")
-    return "".join(f"{line}\n" for line in lines)
+    return source.replace(_START, "\n".join([*lines, _START]), 1)

@@ -9,17 +9,16 @@ from __future__ import annotations
 import json
 import re
 import struct
-from base64 import b64encode
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, cast
 
-from exgen.document import Figure
+from exgen.document import Figure, Illustration
 from exgen.errors import InputError
 from exgen.files import MEGABYTE, read_bytes
-from exgen.render.figures.svg import bitmap_svg, figure_svg
+from exgen.render.figures.svg import figure_svg
 from exgen.render.formats.writer import printable
 from exgen.render.maths.typst import quoted
 
@@ -117,9 +116,5 @@ def logo_png(path: Path) -> bytes:
         raise InputError(f"cannot be drawn ({error.message})", "save it as PNG", path) from None
 
 
-def data_address(png: bytes) -> str:
-    return f"data:image/png;base64,{b64encode(png).decode()}"
-
-
-def png_as_svg(png: bytes) -> bytes:
-    return bitmap_svg(data_address(png), *struct.unpack(">II", png[16:24])).encode()
+def as_picture(png: bytes) -> Illustration:
+    return Illustration("", png, struct.unpack(">II", png[16:24]))

@@ -12,7 +12,6 @@ from exgen.document import (
     Illustration,
     Inline,
     Items,
-    Paper,
     PartText,
     QuestionText,
     Table,
@@ -63,11 +62,7 @@ class TextWriter(Writer):
     def strong(self, written: str) -> str:
         return written
 
-    def emphasis(self, written: str) -> str:
-        return written
-
-    def code(self, text: str) -> str:
-        return text
+    emphasis, code = strong, literal
 
     def maths(self, tex: str) -> str:
         text = text_maths(tex)
@@ -138,36 +133,17 @@ def text_blocks(blocks: Iterable[Block], width: int = 100, language: Language = 
     return TextWriter(width, language).blocks(blocks)
 
 
-def text_paper(paper: Paper, width: int = 100) -> str:
-    writer, plain = TextWriter(width, paper.language), paper.language.plain
-    is_lone = len(paper.questions) == 1
-    has_title = paper.title and not (is_lone and paper.title == paper.questions[0].title)
-    sections = [
-        writer.heading(writer.inline(paper.title), "═") if has_title else "",
-        writer.one_line(" ".join(filter(None, (paper.student_name, paper.student_id)))),
-        writer.blocks(paper.instructions),
-    ]
-    for question in paper.questions:
-        number = "" if is_lone else plain(text("Question %(number)s", number=question.number))
-        sections += _question(writer, question, number)
-    if paper.formula_sheet:
-        title = plain(text("Formula sheet"))
-        sections += writer.heading(title, "─"), writer.blocks(paper.formula_sheet)
-    return re.sub(r" +$", "", "\n\n".join(filter(None, sections)), flags=re.MULTILINE)
-
-
-def _question(writer: TextWriter, question: QuestionText, number: str) -> list[str]:
-    plain, marks = writer.language.plain, marks_text(question.marks, writer.language)
-    title = ": ".join(filter(None, (number, question.title))) or plain(text("Question"))
-    return [
-        writer.blocks(question.section),
-        writer.heading(writer.inline(f"{title} ({marks})"), "─"),
+def text_question(question: QuestionText, width: int = 100, language: Language = ENGLISH) -> str:
+    writer, plain = TextWriter(width, language), language.plain
+    title = f"{question.title or plain(text('Question'))} ({marks_text(question.marks, language)})"
+    sections = (
+        writer.heading(writer.inline(title), "─"),
         writer.blocks(question.body),
         *(_part(writer.indented(), part) for part in question.parts),
         writer.heading(plain(text("Solution")), "─") if question.solution else "",
         writer.blocks(question.solution),
-        writer.paragraph(writer.inline(question.footnote)),
-    ]
+    )
+    return re.sub(r" +$", "", "\n\n".join(filter(None, sections)), flags=re.MULTILINE)
 
 
 def _part(writer: TextWriter, part: PartText) -> str:

@@ -4,7 +4,6 @@
 """
 
 import re
-import struct
 from collections.abc import Callable, Iterable
 from importlib.util import find_spec
 from io import BytesIO
@@ -17,7 +16,7 @@ from exgen.errors import missing_extra
 from exgen.render.formats.fitting import column_widths, grid_panels, table_panels
 from exgen.render.formats.markdown import MarkdownWriter
 from exgen.render.formats.paged import formula_pieces
-from exgen.render.formats.pdf import data_address, figure_png
+from exgen.render.formats.pdf import as_picture, figure_png
 from exgen.render.formats.writer import EM, LINE, Writer, bare_number, with_minus
 from exgen.render.maths.mathml import maths_width, pieces
 from exgen.render.maths.office import office_tex
@@ -41,12 +40,11 @@ def require_extra() -> None:
         raise missing_extra("the format `docx`", "word")
 
 
-def docx(markdown: str, fill: Callable[[str], str], logo: Iterable[bytes] = ()) -> bytes:
+def docx(markdown: str, fill: Callable[[str], str], logo: Illustration | None) -> bytes:
     """`fill` gives the text of a template. In its sandbox, pandoc opens no file or address."""
-    require_extra()
     import pypandoc
 
-    above = "".join(f"![]({data_address(png)}){{height=14mm}}\n\n" for png in logo)
+    above = f"![]({logo.address}){{height=14mm}}\n\n" if logo else ""
     with TemporaryDirectory() as folder:
         styles, made = Path(folder, "styles.docx"), Path(folder, "made.docx")
         with ZipFile(styles, "w") as archive:
@@ -114,9 +112,8 @@ class PandocMarkdown(MarkdownWriter):
         return "\n\n".join(_formula(line, "equation") for line in (lines if lines[1:] else [tex]))
 
     def figure(self, figure: Figure) -> str:
-        png = figure_png(figure)
-        points = struct.unpack(">I", png[16:20])[0] * _POINTS_PER_PIXEL
-        return self._image(figure.alt, data_address(png), points)
+        picture = as_picture(figure_png(figure))
+        return self._image(figure.alt, picture.address, picture.pixels[0] * _POINTS_PER_PIXEL)
 
     def illustration(self, picture: Illustration) -> str:
         return self._image(picture.alt, picture.address, picture.width)
