@@ -34,7 +34,7 @@ class Archive(ZipFile):
 
 
 def png_pictures(code: str) -> Pictures:
-    def width(png: bytes) -> str:
-        return f' width="{int.from_bytes(png[_PNG_WIDTH]) // _PNG_SCALE}"'
+    def width(png: bytes) -> int:
+        return int.from_bytes(png[_PNG_WIDTH]) // _PNG_SCALE
 
-    return Pictures(figure_png, f"figures/{code}-{{}}.png", width)
+    return Pictures(figure_png, f"figures/{code}-{{}}.png", width=width)

@@ -7,6 +7,7 @@ to be "fill in multiple blanks", which compares text: each blank lists the decim
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from itertools import accumulate, groupby
 from math import ceil
 
@@ -92,7 +93,7 @@ def item(question: LmsQuestion) -> Written:
         blanks=blanks,
         share=Fraction(100, len(gaps)),
     )
-    return {_QUIZ: "".join(written).encode(), **pictures.files}
+    return {_QUIZ: "".join(written).encode(), **pictures.files()}
 
 
 def _comment(question: LmsQuestion) -> str:
@@ -207,7 +208,7 @@ def _settings(identifier: str, quiz: Quiz) -> Iterable[str]:
 
 TARGET = Target(
     "canvas.zip",
-    item,
+    partial(map, item),
     write,
     seconds_each=0.02,
     steps=(

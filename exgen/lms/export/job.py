@@ -1,6 +1,6 @@
 """The `export` job: a package for an LMS, and the key that marks what comes back."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -89,7 +89,7 @@ def export_quiz(
     tag = code_for((quiz.raw, samples), 6)
     sheets = {sheet.student.id: sheet for sheet in earlier.sheets}
     with Spool() as spool, Drafts(folder) as drafts:
-        maker = _Maker(target.item, quiz, earlier.seed, slots, sheets, spool.folder)
+        maker = _Maker(target.items, quiz, earlier.seed, slots, sheets, spool.folder)
         questions = maker.make_distinct(orders, runner, target.seconds_each)
         filled = [(slot, list(islice(questions, slot.size))) for slot in slots]
         contents = Contents(quiz, tag, filled, spool.read, runner.workers)
@@ -168,7 +168,7 @@ def _titles(problems: Sequence[Problem], pick: int, language: Language) -> str:
 class _Maker:
     """Draws a variant and writes it in one pass, while its working is at hand."""
 
-    item: Callable[[LmsQuestion], Written]
+    items: Callable[[Sequence[LmsQuestion]], Iterable[Written]]
     quiz: Quiz
     seed: str
     slots: Sequence[Slot]
@@ -198,7 +198,7 @@ class _Maker:
         return map(questions.__getitem__, range(len(orders)))
 
     def make(self, orders: Sequence[_Order]) -> list[tuple[list[Sheet], Spooled]]:
-        """Each stage is done for the whole batch, which takes a sixth less time than doing every
+        """Each stage is done for the whole batch, which takes a fifth less time than doing every
         stage for one variant: the processor keeps the stage's code at hand."""
         sheets, variants = zip(*[self._drawn(one) for o in orders for one in o.wanted], strict=True)
         stages = [list(map(stage, variants)) for stage in (gaps_of, question_text, solution)]
@@ -207,7 +207,7 @@ class _Maker:
             LmsQuestion(list(islice(worked, len(wanted))), self.slots[slot].preamble, slot, number)
             for number, slot, wanted in orders
         ]
-        written = spooled(self.spool, list(map(self.item, questions)))
+        written = spooled(self.spool, list(self.items(questions)))
         return list(zip(([own.sheet for own in q.worked] for q in questions), written, strict=True))
 
     def _drawn(self, wanted: _Wanted) -> tuple[Sheet, Variant]:

@@ -1,6 +1,6 @@
 """The files for Moodle, each small enough to upload, and how to use them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from math import floor
 
 from exgen.lms.export import moodle_xml
@@ -19,10 +19,13 @@ _SAMPLE = 2_000_000
 _MARGIN = 0.97
 
 
-def item(question: LmsQuestion) -> Written:
-    cloze = cloze_of(question)
-    records = records_of(cloze, question.slot, question.number)
-    return {moodle_xml.FILE: moodle_xml.question_xml(cloze), **records}
+def items(questions: Sequence[LmsQuestion]) -> Iterator[Written]:
+    """A stage at a time, as the questions were made."""
+    clozes = list(map(cloze_of, questions))
+    drawn = [{text: own.files() for text, own in cloze.pictures.items()} for cloze in clozes]
+    for question, cloze, figures in zip(questions, clozes, drawn, strict=True):
+        records = records_of(cloze, figures, question.slot, question.number)
+        yield {moodle_xml.FILE: moodle_xml.question_xml(cloze, figures), **records}
 
 
 def _share(slots: Filled, share: float, *, rest: bool = False) -> Filled:
@@ -88,7 +91,7 @@ def write(drafts: Drafts, contents: Contents) -> Iterator[str]:
 
 TARGET = Target(
     moodle_xml.FILE,
-    item,
+    items,
     write,
     seconds_each=0.002,
     steps=(

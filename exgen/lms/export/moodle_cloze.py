@@ -46,19 +46,21 @@ class Cloze(NamedTuple):
     """The HTML before, between and after the gaps."""
     gaps: list[ClozeGap]
     solution: str
-    figures: dict[str, bytes]
-    solution_figures: dict[str, bytes]
+    pictures: dict[str, Pictures]
+    """By the name that Moodle gives the text which shows them."""
     essay: str
     """For a written answer, which has no gaps, the options of an Essay question, as XML."""
 
 
+Figures = dict[str, dict[str, bytes]]
+"""The files of each of a question's `pictures`."""
 # Moodle makes a box as wide as its longest answer, so a long worthless one is added.
 _WIDE_NUMBER = ClozeAnswer("99999999", "0", "", "0")
 
 
 def cloze_of(question: LmsQuestion) -> Cloze:
-    asked, solved, gaps = _pictures(), _pictures(), question.gaps
-    pieces = layout(question, LmsWriter(asked), Style())
+    asked, solved = (Pictures(_svg, "figure-{}.svg", "@@PLUGINFILE@@/") for _ in range(2))
+    pieces, gaps = layout(question, LmsWriter(asked), Style()), question.gaps
     essay = {}
     if lines := question.essay_lines:
         # Moodle's form offers these heights.
@@ -70,18 +72,13 @@ def cloze_of(question: LmsQuestion) -> Cloze:
         [_LIKE_A_GAP.sub("&#123;", piece) if "{" in piece else piece for piece in pieces],
         list(map(_gap, _weights(question.worths), gaps)),
         LmsWriter(solved).blocks(question.solution()),
-        asked.files,
-        solved.files,
+        {"questiontext": asked, "generalfeedback": solved},
         "".join(f"<{name}>{value}</{name}>" for name, value in essay.items()),
     )
 
 
 def _svg(figure: Figure) -> bytes:
     return figure_svg(figure).encode()
-
-
-def _pictures() -> Pictures:
-    return Pictures(_svg, "figure-{}.svg", lambda _: ' class="img-fluid"', "@@PLUGINFILE@@/")
 
 
 def _weights(worths: list[Rational]) -> list[int]:

@@ -12,7 +12,7 @@ from itertools import chain
 from tarfile import BLOCKSIZE, USTAR_FORMAT, TarInfo
 
 from exgen.lms.export.layout import filled
-from exgen.lms.export.moodle_cloze import Cloze, ClozeGap
+from exgen.lms.export.moodle_cloze import Cloze, ClozeGap, Figures
 from exgen.lms.export.package import xml_text
 
 CONTEXT = 3
@@ -33,7 +33,7 @@ def category_id(slot: int) -> int:
     return slot + 3
 
 
-def records_of(cloze: Cloze, slot: int, number: int) -> dict[str, bytes]:
+def records_of(cloze: Cloze, drawn: Figures, slot: int, number: int) -> dict[str, bytes]:
     """`number` is the question's place in the package, which keeps its ids apart from others'."""
     own, *ids = [f"{number + 1}{place:05}" for place in range(len(cloze.gaps) + 1)]
     category, name = category_id(slot), xml_text(cloze.name)
@@ -52,7 +52,7 @@ def records_of(cloze: Cloze, slot: int, number: int) -> dict[str, bytes]:
         entries.append(_entry(child, own, category, name, _gap_fields(gap).replace(_ID, child)))
     files: list[str] = []
     figures = {}
-    for area, named in ("questiontext", cloze.figures), ("generalfeedback", cloze.solution_figures):
+    for area, named in drawn.items():
         for file_name, content in named.items():
             digest = sha1(content, usedforsecurity=False).hexdigest()
             path = f"files/{digest[:2]}/{digest}"

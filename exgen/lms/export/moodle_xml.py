@@ -1,11 +1,11 @@
 """Moodle XML: a category for each question of the quiz, holding its variants."""
 
 from binascii import b2a_base64
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from math import inf
 
 from exgen.lms.export.layout import filled
-from exgen.lms.export.moodle_cloze import Cloze
+from exgen.lms.export.moodle_cloze import Cloze, Figures
 from exgen.lms.export.package import Contents, Filled, Slot, xml_text
 from exgen.lms.export.spool import Piece
 from exgen.render.formats.writer import printable
@@ -15,21 +15,21 @@ _START, _END = b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n', b"</quiz>\n"
 _LONGEST_NAME = 150
 
 
-def question_xml(cloze: Cloze) -> bytes:
+def question_xml(cloze: Cloze, figures: Figures) -> bytes:
     text = filled(cloze.pieces, [gap.source for gap in cloze.gaps])
     return (
         f'<question type="{"essay" if cloze.essay else "cloze"}">\n'
         f"<name><text>{xml_text(cloze.name)}</text></name>\n{cloze.essay}"
-        f"{_html('graderinfo', cloze.solution, {}) if cloze.essay else ''}"
-        f"{_html('questiontext', text, cloze.figures)}"
-        f"{_html('generalfeedback', cloze.solution, cloze.solution_figures)}</question>\n"
+        f"{_html('graderinfo', cloze.solution, figures) if cloze.essay else ''}"
+        f"{_html('questiontext', text, figures)}"
+        f"{_html('generalfeedback', cloze.solution, figures)}</question>\n"
     ).encode()
 
 
-def _html(tag: str, html: str, figures: Mapping[str, bytes]) -> str:
+def _html(tag: str, html: str, figures: Figures) -> str:
     files = "".join(
         f'<file name="{name}" path="/" encoding="base64">{b2a_base64(content).decode()}</file>'
-        for name, content in figures.items()
+        for name, content in figures.get(tag, {}).items()
     )
     return f'<{tag} format="html"><text><![CDATA[{html}]]></text>{files}</{tag}>\n'
 

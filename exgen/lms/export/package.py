@@ -85,7 +85,7 @@ class Drafts(ExitStack):
 
 class Target(NamedTuple):
     file_name: str
-    item: Callable[[LmsQuestion], Written]
+    items: Callable[[Sequence[LmsQuestion]], Iterable[Written]]
     write: Callable[[Drafts, Contents], Iterable[str]]
     """Gives notes for the instructor. The first file that it writes is the one to upload."""
     seconds_each: float
@@ -103,20 +103,26 @@ class Pictures:
     draw: Callable[[Figure], bytes]
     name: str
     """With `{}` for the figure's number."""
-    attributes: Callable[[bytes], str] = lambda picture: ""
     prefix: str = ""
-    files: dict[str, bytes] = field(default_factory=dict)
+    width: Callable[[bytes], int] | None = None
+    """Of a drawn figure, for a format that does not scale. Others wait until `files` is called."""
+    _shown: dict[str, Figure | bytes] = field(default_factory=dict)
 
     def __call__(self, figure: Figure | Illustration) -> str:
-        alt = xml_text(figure.alt)
+        name, size = self.name.format(len(self._shown) + 1), 'class="img-fluid"'
         if isinstance(figure, Illustration):
-            name = str(PurePosixPath(self.name).with_name(figure.file_name))
-            self.files[name] = figure.content
-            size = f'width="{figure.screen_width}" class="img-fluid"'
-            return f'<img src="{self.prefix}{name}" alt="{alt}" {size}/>'
-        name = self.name.format(len(self.files) + 1)
-        picture = self.files[name] = self.draw(figure)
-        return f'<img src="{self.prefix}{name}" alt="{alt}"{self.attributes(picture)}/>'
+            name = str(PurePosixPath(name).with_name(figure.file_name))
+            self._shown[name], size = figure.content, f'width="{figure.screen_width}" {size}'
+        elif self.width:
+            self._shown[name] = picture = self.draw(figure)
+            size = f'width="{self.width(picture)}"'
+        else:
+            self._shown[name] = figure
+        return f'<img src="{self.prefix}{name}" alt="{xml_text(figure.alt)}" {size}/>'
+
+    def files(self) -> dict[str, bytes]:
+        shown = self._shown.items()
+        return {name: self.draw(own) if isinstance(own, Figure) else own for name, own in shown}
 
 
 def xml(template: str, **values: Any) -> Iterable[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from exgen.document import Figure, Illustration, Table
 from exgen.lms.export.answer_boxes import Gap, KnownAnswer
@@ -55,7 +56,7 @@ def item(question: LmsQuestion) -> Written:
         solution=writer.blocks(question.solution()),
         notes={note: f"NOTE{n}" for n, note in enumerate(dict.fromkeys(notes), 1)},
     )
-    return {f"item-{question.code}.xml": "".join(written).encode(), **pictures.files}
+    return {f"item-{question.code}.xml": "".join(written).encode(), **pictures.files()}
 
 
 def _recognised(gap: Gap) -> Sequence[KnownAnswer]:
@@ -103,7 +104,7 @@ def write(drafts: Drafts, contents: Contents) -> Iterator[str]:
 
 TARGET = Target(
     "qti.zip",
-    item,
+    partial(map, item),
     write,
     seconds_each=0.04,
     steps=(
