@@ -79,7 +79,8 @@ def exact_text(number: Number) -> str:
         return fixed(number, 29 - magnitude(number))
     if not isinstance(number, Real):
         return str(number)
-    return str(_printer().doprint(to_sympy(number)))
+    # As a student must type it: we refuse `log`, whose base is unclear.
+    return str(_printer().doprint(to_sympy(number))).replace("log(", "ln(")
 
 
 @cache

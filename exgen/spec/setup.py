@@ -9,7 +9,8 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from exgen import reading
-from exgen.exact import UNDEFINED, Fraction, Number, Rational, Special, round_to
+from exgen.errors import Unreadable
+from exgen.exact import UNDEFINED, Fraction, Number, Rational, Real, Special, exact_text, round_to
 from exgen.method import AnswerType, Mistake, Path, Plan, Step, Work
 from exgen.method.work import Rounder
 from exgen.spec.rules import Rule
@@ -55,9 +56,11 @@ class Part:
         return self.answer.is_number and _NOT_NUMBERS.isdisjoint(map(type, values))
 
     def failing_as_printed(self, values: Iterable[Any]) -> list[Number]:
-        """The numbers that, rounded as asked, would miss their own tolerance."""
-        rule = self.rule
-        return [v for v in values if self.are_numbers(v) and not rule.accepts(rule.round(v), v)]
+        """The numbers that, written as asked, would not be accepted."""
+        rule, numbers = self.rule, filter(self.are_numbers, values)
+        if rule.form == "exact":
+            return [number for number in numbers if not _can_be_typed(number)]
+        return [number for number in numbers if not rule.accepts(rule.round(number), number)]
 
     def readings(self, answer: Any) -> tuple[Number, ...]:
         """What a number may be, if it is in the form asked for: `1,234` may be two things."""
@@ -80,6 +83,14 @@ class Part:
     @property
     def takes_decimals(self) -> bool:
         return self.answer.is_number and not self.rule.choices and self.rule.form != "exact"
+
+
+def _can_be_typed(number: Number) -> bool:
+    """An exact form may be too long for a box."""
+    try:
+        return type(number) is not Real or number in reading.read_number(exact_text(number)).values
+    except Unreadable:
+        return False
 
 
 def cell_name(part: str, path: Path) -> str:

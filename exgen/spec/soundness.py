@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from exgen.exact import plain
+from exgen.exact import Number, plain
 from exgen.messages import ENGLISH, Language
 from exgen.method import AnswerType, Data, Settings, Unusable, Work, cells_at
 from exgen.spec.problem import Problem
@@ -57,6 +57,8 @@ def check_problem(problem: Problem) -> None:
                 raise problem.source.error(f"`{part.name}` has no cells", "add rows", "data")
             if part.answer.is_number and part.rule.form != "exact":
                 _check_precision(problem, part, problem.key(option, data))
+            elif part.answer.is_number and problem.data and not problem.is_issued:
+                _check_exact_form(problem, part, problem.key(option, data))
 
 
 def _check_branches(problem: Problem, option: int, setup: Setup) -> None:
@@ -103,6 +105,17 @@ def _check_specials(problem: Problem, answer: AnswerType, trial: _Trial) -> None
             raise problem.error(Unusable(cause, "rename the class", ("data", problem.table.labels)))
 
 
+def _failing(part: Part, key: Work) -> list[Number]:
+    paths = [cell.path for cell in part.cells(key["data"], key["settings"])]
+    return part.failing_as_printed(cells_at(key[part.name], paths))
+
+
+def _check_exact_form(problem: Problem, part: Part, key: Work) -> None:
+    if _failing(part, key):
+        cause = f"the exact answer to `{part.name}` is too long to type"
+        raise problem.source.error(cause, "give that part `form: any`", "form")
+
+
 def _check_precision(problem: Problem, part: Part, key: Work) -> None:
     """The printed answer must pass its own tolerance."""
     rule = part.rule
@@ -114,8 +127,7 @@ def _check_precision(problem: Problem, part: Part, key: Work) -> None:
         is_absolute = size and not (relative or rule.significant_figures)
         examples = [""] * bool(is_absolute and 2 * size * 10**rule.decimals < 1)
     else:
-        cells = cells_at(key[part.name], [c.path for c in part.cells(key["data"], key["settings"])])
-        examples = [f" ({plain(rule.round(value))})" for value in part.failing_as_printed(cells)]
+        examples = [f" ({plain(rule.round(value))})" for value in _failing(part, key)]
     if examples:
         cause = f"the printed answer to `{part.name}`{examples[0]} would fail its own tolerance"
         raise problem.source.error(cause, "widen `tolerance` or raise `decimals`", "tolerance")

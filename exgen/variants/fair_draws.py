@@ -25,6 +25,7 @@ _REMEDIES = {
     "case": "widen the ranges, change the settings or drop the case",
     "not guessable": "change the ranges or settings so that every answer can occur",
     "safe by hand": "raise `decimals` or `working_decimals`, or widen `tolerance`",
+    "can be typed": "give that part `form: any`",
     "telling": "widen the ranges, or ask for earlier steps too",
 }
 

@@ -167,11 +167,14 @@ def _places_for_shares(variant: Variant) -> int:
 def safe_as_printed(variant: Variant) -> Objection:
     """The printed answers pass, and a student who goes on from them meets no tie or upset."""
     setup, key = variant.setup, variant.key
-    for part in (part for part in setup.parts if part.rule.form != "exact"):
+    for part in setup.parts:
         values = variant.values(part)
-        if part.rule.tolerance and part.failing_as_printed(values):
+        if part.rule.form == "exact":
+            if part.failing_as_printed(values):
+                return f"can be typed: the exact answer to `{part.name}` is too long"
+        elif part.rule.tolerance and part.failing_as_printed(values):
             return f"safe by hand: the printed `{part.name}` misses its tolerance"
-        if part.name in setup.suited and _passes_as_zero(part, values) and any(values):
+        elif part.name in setup.suited and _passes_as_zero(part, values) and any(values):
             return f"safe by hand: `{part.name}` is so small that 0 would pass"
     replay = variant.by_hand(as_printed=True)
     for step in setup.steps:
