@@ -94,10 +94,12 @@ def _spec(variant: Variant) -> dict[str, Any]:
     settings = {
         key: value for case in problem.cases.values() for key, value in case.settings.items()
     }
-    settings |= {**(problem.raw.get("settings") or {}), **problem.picks[variant.option]}
+    settings |= {**problem.source.section("settings").value, **problem.picks[variant.option]}
     fields = type(variant.data).model_fields
-    # The sheet has the column headings, and the code is shorter without them.
-    spare = () if problem.table.needs_headings else problem.table.headings
+    # The sheet has the column headings, and the code is shorter without them. A prompt's Jinja
+    # may name them.
+    are_needed = problem.table.needs_headings or re.search("{[{%]", str(problem.raw.get("ask")))
+    spare = () if are_needed else problem.table.headings
     headings = {key for key in spare if not fields[key].is_required()}
     data = problem.form.write(variant.data, exclude_none=True, exclude=headings)
     spec = {key: problem.raw[key] for key in _CARRIED if key in problem.raw}

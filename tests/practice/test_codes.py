@@ -27,6 +27,21 @@ def test_a_code_marks_as_its_problem_does():
             assert exgen.check(restored, answers).to_json() == expected, exercise.name
 
 
+@pytest.mark.parametrize(
+    "spec",
+    [
+        {"settings": {"K": {"choose": [1, 5]}}},
+        {
+            "generate": {"features": ["Age", "Size"]},
+            "ask": {"prediction": {"prompt": "{{ features[0] }}?"}},
+        },
+    ],
+)
+def test_a_code_opens_whatever_its_spec_spells_or_names(spec):
+    variant = variant_of({"kind": "knn_regression", **spec})
+    assert read_code(check_code(variant)).printed_key() == variant.printed_key()
+
+
 def test_a_code_printed_by_an_earlier_version_still_reads():
     assert read_code(PRINTED.lower().replace("o", "0")).printed_key() == {"distance": "5.00"}
 
