@@ -10,6 +10,7 @@ from exgen.exact import Special, plain
 from exgen.issuing.dealing import new_seed
 from exgen.records.key import Key, key_path, load_key
 from exgen.spec import Problem, Quiz, Rule
+from exgen.spec.carried import row_names
 from exgen.spec.shelf import mended
 from exgen.spec.soundness import trial_data
 from exgen.variants import Variant
@@ -54,10 +55,17 @@ def question_change(old: Problem, new: Problem) -> str | None:
             return f"its `{key}` changed" + _detail(old.question[key], new.question[key])
     if old.picks != new.picks:
         return "its `settings` are chosen differently"
+    names = [row_names(own.data) if own.data else () for own in (old, new)]
+    if names[0] and names[0] != names[1]:  # students have answered with them
+        return "its `names` changed"
     if old.spec.working_decimals != new.spec.working_decimals:
         return "its `working_decimals` changed"
     new = Problem(new.source, old.places)  # the places play no part, so none are looked for
     for option in range(len(old.settings)):
+        # `question` leaves out a default that follows a varied setting.
+        for was, now in zip(old.branches(option), new.branches(option), strict=True):
+            if detail := _detail(dict(was.settings), dict(now.settings)):
+                return f"its `settings` changed{detail}"
         data = trial_data(old, option)
         before = {part.name: part.rule for part in old.setup(option, data).parts}
         for part in new.setup(option, data).parts:

@@ -94,6 +94,26 @@ def test_an_issued_key_is_never_replaced(tmp_path, change, options, reason):
     assert (tmp_path / "instructor/key.json").read_bytes() == before
 
 
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"data": {"names": ["Ben", "Ann", "Cho"]}}, "`names` changed"),
+        ({"settings": {"radius": 3}}, r"`settings` changed \(radius\)"),
+    ],
+)
+def test_nor_is_one_whose_names_or_following_defaults_would_change(tmp_path, change, reason):
+    table = {"rows": [[1], [2], [6]], "labels": list("AAB"), "query": [3]}
+    spec = {
+        "kind": "radius_neighbours",
+        "settings": {"metric": {"each": ["euclidean", "squared_euclidean"]}},
+        "data": table | {"names": ["Ann", "Ben", "Cho"]},
+    }
+    build(spec, tmp_path, variants=1, formats=["md"])
+    edited = spec | {key: spec[key] | own for key, own in change.items()}
+    with pytest.raises(InputError, match=reason):
+        build(edited, tmp_path, variants=1, formats=["md"])
+
+
 def test_too_few_variants(tmp_path):
     # Both gaps must be non-zero and not both 1, or Manhattan would pass for a missing root.
     with pytest.raises(InputError, match=r"only 20 distinct fair variants"):
