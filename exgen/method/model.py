@@ -1,7 +1,7 @@
 """The base of every validated part of a spec, and the field types that kinds share."""
 
 import re
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Mapping, Sequence
 from functools import cache
 from typing import Annotated, Any, Literal, TypeAlias, get_origin
 
@@ -234,6 +234,16 @@ class Data(Model):
     def story_values(self) -> dict[str, Any]:
         """The names that a story's Jinja may use."""
         return dict(self)
+
+    @classmethod
+    def names_kept(cls, names: Sequence[str], written: Mapping[str, Any]) -> Sequence[str]:
+        """Of the names of the rows as written, those of the rows that stay in the table."""
+        return names
+
+
+def queries_of(data: object) -> tuple[Any, ...]:
+    """Empty unless there are several."""
+    return getattr(data, QUERIES, ())
 
 
 class Shape(Model):

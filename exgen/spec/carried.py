@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from exgen.method import MAX_ROWS, Data, Kind, Model, TableFields, Text, Unusable
-from exgen.method.model import QUERIES
+from exgen.method.model import QUERIES, queries_of
 from exgen.spec.source import Source
 from exgen.spec.ways import MAX_BRANCHES, offered
 from exgen.toolkit.names import fault_in_names
@@ -36,11 +36,6 @@ def row_names(data: Data) -> tuple[str, ...]:
     # `getattr` takes ten times as long on a model that lacks the name, and every box asks.
     names: tuple[str, ...] = vars(data).get(ROW_NAMES, ())
     return names
-
-
-def queries_of(data: Data) -> tuple[Any, ...]:
-    """Empty unless there are several."""
-    return getattr(data, QUERIES, ())
 
 
 class DataForm:
@@ -73,12 +68,13 @@ class DataForm:
         sources = [source.updated(Source({self.query: point})) for point in points] or [source]
         try:
             data = self.with_queries([own.validate(self._model) for own in sources])
-            if carried.names and len(carried.names) != (count := self._size(data)):
-                cause = f"there are {len(carried.names)} names for {count} rows"
+            names = data.names_kept(carried.names, source.value)
+            if names and len(names) != (count := self._size(data)):
+                cause = f"there are {len(names)} names for {count} rows"
                 raise Unusable(cause, "give one for each row", ("names",))
         except Unusable as fault:
             raise source.error(fault.cause, fault.remedy, *fault.at) from None
-        return self.named(data, carried.names)
+        return self.named(data, names)
 
     def restored(self, written: Mapping[str, Any]) -> Data:
         """What `write` gave. Marking a class does this for every student."""

@@ -38,6 +38,10 @@ def with_tables(source: Source, fields: TableFields, settings: list[Settings]) -
     has_file, has_sample = source.at("data").has("csv"), source.at("generate").has("sample")
     if not (has_file or has_sample):
         return source
+    columns = fields.labels, fields.targets, *fields.number_columns, *fields.word_columns
+    if not (fields.rows or any(columns)):
+        at = ("data", "csv") if has_file else ("generate", "sample")
+        raise source.error("this kind takes no table", "type its numbers under `data`", *at)
     from exgen.spec.instructors_table import TableSpec, read_own_table  # late: few specs have one
 
     read = partial(

@@ -60,4 +60,4 @@ class Sampler:
             found[fields.rows][-1] = (*found[fields.rows][-1][:-1], "?")
         names = tuple(found.pop("names", ()))
         data = self._data(**found, **self._headings)
-        return data.model_copy(update={ROW_NAMES: names}) if names else data
+        return data.model_copy(update={ROW_NAMES: data.names_kept(names, found)}) if names else data

@@ -140,3 +140,19 @@ def test_a_named_code_page(saved):
         assert whole(path, encoding="latin2")["labels"] == ["Łąka", "Las"]
     with pytest.raises(InputError, match="unknown encoding `polish`"):
         whole(path, encoding="polish")
+
+
+@pytest.mark.parametrize("kind", ["lvq", "som"])
+@pytest.mark.parametrize(("section", "key"), [("data", "csv"), ("generate", "sample")])
+def test_names_stay_with_their_rows_when_prototypes_are_taken_out(saved, kind, section, key):
+    rows = (f"R{x},{x},{x * x % 7}" + f",{'AB'[x > 4]}" * (kind == "lvq") for x in range(1, 9))
+    path = saved("\n".join(("name,x,y" + ",Kind" * (kind == "lvq"), *rows)))
+    variant = solve({"kind": kind, section: {key: str(path)}})
+    data = variant.to_json()["data"]
+    assert data["names"] == [f"R{x}" for x, _ in data["rows"]]
+    assert variant.from_record(variant.problem, variant.to_record()).to_json()["data"] == data
+
+
+def test_a_kind_without_a_table_says_so(saved):
+    with pytest.raises(InputError, match="this kind takes no table"):
+        solve({"kind": "similarity", "generate": {"sample": str(saved("x,y\n1,2\n3,5\n4,4\n"))}})

@@ -1,7 +1,7 @@
 """Competitive learning, as in LVQ and self-organising maps: the data, and how prototypes move."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
@@ -48,16 +48,27 @@ class LearningSettings(MetricSettings):
         return tuple(self.rate * self.decay**epoch for epoch in range(self.epochs))
 
 
+def _holding_prototypes(written: Mapping[str, Any]) -> Sequence[Any]:
+    """The rows as written, if the prototypes are to be taken from them."""
+    rows, are_given = written.get("rows"), any("prototype" in str(key).lower() for key in written)
+    return rows if isinstance(rows, list | tuple) and not are_given else ()
+
+
 class PrototypeData(TableData):
     prototypes: Prototypes
 
     @model_validator(mode="before")
     @classmethod
     def _start_from_rows(cls, given: Any) -> Any:
-        if not isinstance(given, dict) or any("prototype" in str(key).lower() for key in given):
+        if not (isinstance(given, dict) and (rows := _holding_prototypes(given))):
             return given
-        has_rows = isinstance(given.get("rows"), list | tuple)
-        return given | cls._taken_out(given["rows"], given.get("labels")) if has_rows else given
+        return given | cls._taken_out(rows, given.get("labels"))
+
+    @classmethod
+    def names_kept(cls, names: Sequence[str], written: Mapping[str, Any]) -> Sequence[str]:
+        if not names or len(names) != len(_holding_prototypes(written)):
+            return names
+        return tuple(cls._taken_out(names, written.get("labels"))["rows"])
 
     @classmethod
     def _taken_out(cls, rows: Sequence[Any], labels: Any) -> dict[str, Any]:
