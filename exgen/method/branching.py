@@ -92,7 +92,7 @@ class Branching:
             # What bears on the earliest step changes least often down the sheet.
             order = list(dict.fromkeys(index for own in bearing.values() for index in sorted(own)))
             in_order = sorted(keys, key=lambda turns: [turns[index] for index in order])
-            steps = _merge({self._branches[t]: keys[t].plan for t in in_order}, bearing)
+            steps = _merge({self._branches[t]: keys[t] for t in in_order}, bearing)
             plan = Plan(steps, data, self.branches[0].settings)
             if len(self._merged) < _MOST_KEPT:
                 self._merged[shape] = plan
@@ -184,22 +184,27 @@ def _withholding(model: type[Model], names: frozenset[str]) -> type:
     return type(model.__name__, (model,), {"__getattribute__": get, "__module__": __name__})
 
 
-def _merge(plans: Mapping[Branch, Plan], bearing: _Bearing) -> list[Step]:
+def _merge(keys: Mapping[Branch, Work], bearing: _Bearing) -> list[Step]:
     steps: dict[str, Step] = {}
     mistakes: dict[object, Mistake] = {}
-    for branch, plan in plans.items():
-        rebuilding = _Rebuilding(branch, bearing)
+    for branch, key in keys.items():
+        plan, rebuilding = key.plan, _Rebuilding(branch, bearing)
         for step in plan.steps.values():
             if (name := rebuilding.name(step.name)) not in steps:
                 steps[name] = rebuilding.step(step, plan.answers.get(step.name))
             elif steps[name].origin != step.name:
                 raise KindError(f"`each` would give two steps the name `{name}`", "rename one")
+            if (fork := steps[name].fork) and step.explanation:
+                fork.explanations[branch.ways] = rebuilding.recipe(step.explanation)
             steps[name].checks += (
                 check._replace(recipe=rebuilding.recipe(check.recipe)) for check in step.checks
             )
             # A habit runs through every branch, and is one mistake.
             merged: dict[Mistake, Mistake] = {}
-            for form, mistake in _forms(step, plan):
+            ignored = [way for way in branch.ways if way not in rebuilding.ways(step.name)]
+            for habit, mistake in _forms(step, plan):
+                # It may look at what its step does not, as a scaler fitted with the query does.
+                form = habit, *(w for w in ignored if _looks_at(mistake.recipes[step.name], w, key))
                 if form not in mistakes:
                     mistakes[form] = replace(mistake, recipes={}, when=always)
                     steps[name].mistakes.append(mistakes[form])
@@ -209,6 +214,17 @@ def _merge(plans: Mapping[Branch, Plan], bearing: _Bearing) -> list[Step]:
                     on_top = rebuilding.extend(replace(second, recipes={}), second, plan)
                     steps[name].doubles.append((merged[first], on_top))
     return list(steps.values())
+
+
+def _looks_at(recipe: Recipe, way: Way, key: Work) -> bool:
+    given, work = "data" if way.is_query else "settings", Work(key.plan, key["data"])
+    work.update({need: key[need] for need in recipe.needs})
+    work[given] = _blind(key[given], frozenset([way.key]))
+    try:
+        work.attempt(recipe)
+    except LookedAt:
+        return True
+    return False
 
 
 def _forms(step: Step, plan: Plan) -> Iterator[tuple[object, Mistake]]:
@@ -257,7 +273,7 @@ class _Rebuilding:
         return step.rewired(
             self.recipe,
             name=self.name(step.name),
-            fork=Fork(step.name, self.ways(step.name), self.branch.ways),
+            fork=Fork(step.name, self.ways(step.name), self.branch.ways, {}),
             answer=answer and _posed_in(self.branch, answer),
             over=tuple(Axis(*map(bound, vars(axis).values())) for axis in step.over),
             prompt=bound(step.prompt),

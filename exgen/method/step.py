@@ -103,7 +103,9 @@ class Fork(NamedTuple):
     ways: tuple[Way, ...]
     """Those that set it apart from the other copies. A shared step has none."""
     worked_in: tuple[Way, ...]
-    """All those of the branch that explains it."""
+    """All those of the first branch that has it."""
+    explanations: dict[tuple[Way, ...], Recipe]
+    """By each branch that has it. A figure, say, may show more than the value rests on."""
 
 
 @dataclass(eq=False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cached_property, lru_cache, partial
@@ -23,11 +23,11 @@ from exgen.kinds import find_kind, kind_names
 from exgen.messages import ENGLISH, Language, find_language
 from exgen.method import Case, Data, Draw, Kind, Plan, Settings, Shape, Step, Text, Unusable, Work
 from exgen.method.branching import Branch
-from exgen.method.model import as_word
+from exgen.method.model import as_word, queries_of
 from exgen.method.step import Way
 from exgen.method.work import PastLimits
 from exgen.spec.asking import Asking
-from exgen.spec.carried import CarriedSpec, DataForm, queries_of, row_names
+from exgen.spec.carried import CarriedSpec, DataForm, row_names
 from exgen.spec.expanding import with_tables, without_shorthand
 from exgen.spec.pictures import kept_pictures, with_pictures
 from exgen.spec.precision import numbers_in, suited_places
@@ -329,30 +329,33 @@ class Problem:
     def story(self, option: int, data: Data) -> tuple[Block, ...]:
         if not self.spec.story:
             return ()
-        return self._told(self.spec.story, option, data, self.varied(option), "story")
+        return self._told(self.spec.story, self.branches(option), data, "story")
 
     def prompt(self, option: int, data: Data, step: Step) -> Inline | None:
         """The author's own, if there is one. Its Jinja sees the part's branch."""
         if not (prompt := self._asking.own_rules(step).prompt):
             return None
-        own = {way.key: way for way in step.fork.ways} if step.fork else {}
-        values: dict[str, Any] = self.varied(option)
-        for key, way in own.items():
-            values[key] = queries_of(data)[way.value - 1] if way.is_query else way.value
-        match self._told(prompt, option, data, values, "ask", step.origin):
+        ways = set(step.fork.ways if step.fork else ())
+        branches = [branch for branch in self.branches(option) if ways.issubset(branch.ways)]
+        match self._told(prompt, branches, data, "ask", step.origin):
             case (Paragraph(content),):
                 return content
         remedy = "keep lists, tables and displayed maths for the `story`"
         raise self.source.error("a prompt must be one paragraph", remedy, "ask", step.origin)
 
     def _told(
-        self, written: str, option: int, data: Data, varied: Mapping[str, Any], *at: str
+        self, written: str, branches: Sequence[Branch], data: Data, *at: str
     ) -> tuple[Block, ...]:
-        settings = self.settings[option]
-        values = settings.story_values(data) | data.story_values()
-        values |= {self.table.query: queries_of(data)} if queries_of(data) else {}
+        """A name that has several values in these branches stands for the list of them."""
+        seen: dict[str, list[Any]] = {}
+        for branch in branches:
+            own = branch.data(data)
+            for name, value in (branch.settings.story_values(own) | own.story_values()).items():
+                if value not in seen.setdefault(name, []):
+                    seen[name].append(value)
+        values = {name: tuple(each) if each[1:] else each[0] for name, each in seen.items()}
         values |= {"names": row_names(data)} if row_names(data) else {}
-        values |= {**varied, "data": data, "settings": settings}
+        values |= {"data": branches[0].data(data), "settings": branches[0].settings}
         try:
             return tell(written, values, self.language, self._pictures)
         except ValueError as error:

@@ -1,6 +1,6 @@
 """Feature scaling, fitted on the training rows and applied to them and to the query."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from types import SimpleNamespace
@@ -31,6 +31,7 @@ from exgen.method import (
     setting,
     step,
 )
+from exgen.method.model import queries_of
 from exgen.toolkit.bounds import among_rows, between
 from exgen.toolkit.checks import require_varied
 from exgen.toolkit.linear import columns, mean, squares_about, squares_by_shortcut
@@ -377,18 +378,20 @@ def _new_points(data: HasRows) -> Matrix:
     return (*filter(None, single), *several)
 
 
-_ALL_POINTS = Recipe.of(lambda data: SimpleNamespace(rows=(*data.rows, *_new_points(data))))
-for _fits in ((_minima, _ranges), (_means, _deviations)):
-    _fits[0].mistakes.append(
-        Mistake(
-            LEAKED,
-            "You worked out the scaling from all the points. Take its figures from the training "
-            "rows alone, then apply them to the others.",
-            {fit.name: fit.recipe.through("data", _ALL_POINTS) for fit in _fits},
-            when=lambda data, settings: bool(_new_points(data)),
-            situational=True,
-        )
+def _fitted_with(points: Callable[[HasRows], Matrix], *fits: Step) -> Mistake:
+    table = Recipe.of(lambda data: SimpleNamespace(rows=(*data.rows, *points(data))))
+    return Mistake(
+        LEAKED,
+        "You worked out the scaling from all the points. Take its figures from the training "
+        "rows alone, then apply them to the others.",
+        {fit.name: fit.recipe.through("data", table) for fit in fits},
+        when=lambda data, settings: bool(points(data)),
+        situational=True,
     )
+
+
+for _fits in ((_minima, _ranges), (_means, _deviations)):
+    _fits[0].mistakes += (_fitted_with(points, *_fits) for points in (_new_points, queries_of))
 scaled_rows.mistake("scaling_skipped", SCALING_SKIPPED)(rows_of).also(scaled_query)(query_of)
 
 FIT_STEPS = (_minima, _ranges, _means, _deviations)

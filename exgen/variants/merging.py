@@ -58,7 +58,7 @@ def _in_turn(questions: Sequence[Question]) -> Sequence[Question]:
     things = zip(*(rule.uses for rule in distinct), strict=True)
     once = paragraph(
         [
-            text("Use %(ways)s in turn.", ways=series(ways))
+            text("Use %(ways)s in turn.", ways=series(_gathered(ways)))
             if ways[1:]
             else text("Use %(metric)s.", metric=ways[0])
             for ways in (list(dict.fromkeys(own)) for own in things)
@@ -71,6 +71,20 @@ def _in_turn(questions: Sequence[Question]) -> Sequence[Question]:
         return paragraph([once.content if s in distinct else s for s in sentences(block.content)])
 
     return [list(map(reworded, own)) for own in questions]
+
+
+def _gathered(ways: Sequence[Inline]) -> list[Inline]:
+    """Those that differ in their only value become one: “the distance with p = 1 and p = 3”."""
+    gathered: dict[object, Inline] = {}
+    for way in ways:
+        match way:
+            case Message(wording, ((name, _),)):
+                alike = (own for own in ways if isinstance(own, Message) and own.id == wording)
+                values = series([own.values[0][1] for own in alike])
+                gathered[wording] = replace(way, values=((name, values),))
+            case _:
+                gathered[way] = way
+    return list(gathered.values())
 
 
 def _is_like(block: Block, other: Block) -> bool:

@@ -33,9 +33,9 @@ def usual_prompt(variant: Variant, part: Part) -> Inline:
 
 
 def _states(variant: Variant, prompt: Inline, way: Way) -> bool:
-    """Whether it already has the formula, such as p = 3, that would head it."""
+    """Whether it already has the formula, such as p = 3, that would head it, and no other value."""
     name, said = (unstyled(own, "${}$".format) for own in (branch_name(variant, [way]), prompt))
-    return name.startswith("$") and name in said
+    return name.startswith("$") and name in said and said.count(name.partition("=")[0] + "=") == 1
 
 
 def prompt_of(variant: Variant, part: Part) -> Inline:

@@ -1,7 +1,7 @@
 """A variant's worked solution, and the formulas that it uses."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from exgen.document import (
     Block,
@@ -30,6 +30,7 @@ from exgen.variants.wording import (
     part_letter,
     resolved,
     with_wanted_figures,
+    worded,
 )
 
 
@@ -42,18 +43,35 @@ def step_working(
     part = next((part for part in variant.setup.parts if part.step is step), None)
     wants_exact = any(own.rule.form == "exact" for own in variant.setup.parts)
     places = part.rule.places if part else None
-    show = Show(variant.working_decimals, places, wants_exact=wants_exact)
-    function, needs = step.explanation
-    blocks = function(*[show if need == "show" else variant.key[need] for need in needs])
+    told: dict[tuple[Way, ...], Sequence[Block]] = {}
+    explanations = step.fork.explanations if step.fork else {(): step.explanation}
+    for ways, (function, needs) in explanations.items():
+        show = Show(variant.working_decimals, places, wants_exact=wants_exact)
+        given = [show if need == "show" else variant.key[need] for need in needs]
+        told[ways] = with_wanted_figures(variant, function(*given))
+    first, *others = told.values()
+    blocks = [block for block in first if all(block in own for own in others)]
+    apart = [*_told_apart(variant, told, blocks)] if others else []
     if part and part.answer.is_marked_by_hand:
-        blocks = (*blocks, *rubric_listing(part.answer.rubric if rubric is None else rubric))
+        blocks += rubric_listing(part.answer.rubric if rubric is None else rubric)
     formula = resolved(variant, step.formula) if with_formula else ""
     title = variant.language.plain(step.title)
     title = f"({part_letter(variant, part)}) {title}" if part else title
     branch = branch_of(variant, step)
     working = in_branch(variant, step, (*([Equation(formula)] if formula else []), *blocks))
     heading = Heading((title, " (", branch, ")") if branch else title)
-    return heading, *with_wanted_figures(variant, working)
+    return heading, *working, *apart
+
+
+def _told_apart(
+    variant: Variant, told: Mapping[tuple[Way, ...], Sequence[Block]], common: Sequence[Block]
+) -> Iterator[Block]:
+    """What only some of the branches that share a step say of it, under their name."""
+    for ways, blocks in told.items():
+        alike = [other for other in told if told[other] == blocks]
+        if ways == alike[0] and (own := tuple(block for block in blocks if block not in common)):
+            yield Paragraph(Strong((branch_name(variant, common_ways(alike)), ":")))
+            yield from worded(variant, own, ways)
 
 
 def solution(variant: Variant, rubric: Points | None = None) -> tuple[Block, ...]:

@@ -6,6 +6,7 @@ from functools import cached_property
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.preprocessing import MinMaxScaler
 
 from exgen.document import Items
 from exgen.document.inline import unstyled
@@ -19,6 +20,7 @@ from exgen.practice.own_numbers import takes_own_numbers
 from exgen.spec import load_problem
 from exgen.testing import check_kind
 from exgen.variants import Variant, draw_variant, question_text
+from exgen.variants.solutions import step_working
 from exgen.variants.wording import words_in
 
 ROWS = [[1, 1], [2, 4], [4, 1], [6, 6], [7, 3], [9, 9], [3, 8]]
@@ -180,6 +182,7 @@ def test_a_form_for_own_numbers_is_offered_only_where_it_can_hold_the_problem():
     [
         (KS, "Use the Euclidean distance. Use k = 1, k = 3 and k = 5 in turn."),
         (METRICS, "Manhattan distance and the Chebyshev distance in turn. Use k = 3."),
+        ({"metric": "minkowski", "p": {"each": [1, 3]}}, "distance with p = 1 and p = 3 in turn."),
     ],
 )
 def test_the_question_says_once_what_to_use_in_turn(settings, rule):
@@ -217,3 +220,49 @@ def test_a_value_that_keeps_the_settings_for_later_is_not_shared(kind):
         alone = branch.key(own.data)
         steps = [step for step in asked if set(step.fork.ways) <= set(branch.ways)]
         assert steps and [own.key[s.name] for s in steps] == [alone[s.origin] for s in steps]
+
+
+def test_a_prompt_sees_the_default_that_follows_its_branch():
+    metrics = {"metric": {"each": ["euclidean", "squared_euclidean"]}}
+    ask = {"neighbours": {"prompt": "Within {{ radius }}?"}}
+    drawn = variant(metrics, "radius_neighbours", ask=ask)
+    prompts = [unstyled(part.prompt) for part in question_text(drawn).parts]
+    assert prompts == ["Euclidean: Within 3?", "Squared euclidean: Within 10?"]
+
+
+def test_a_prompt_that_names_several_values_is_headed_by_its_own():
+    drawn = variant(KS, ask={"label": {"prompt": "Is it the same for $k = 1$ and $k = 3$?"}})
+    assert unstyled(question_text(drawn).parts[0].prompt).startswith("k = 1: ")
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings", "step"),
+    [
+        ("dbscan", {"min_points": {"each": [2, 3]}, "radius": 3.2}, "counts"),
+        ("hierarchical", {"clusters": {"each": [2, 3]}}, "heights"),
+    ],
+)
+def test_a_shared_step_is_shown_as_each_branch_would_show_it(kind, settings, step):
+    def working(own):
+        drawn = variant(own, kind, data={"rows": ROWS})
+        return step_working(drawn, drawn.setup.plan.steps[step])[1:]
+
+    (key, values), together = next(iter(settings.items())), working(settings)
+    first, second = (working(settings | {key: value}) for value in values["each"])
+    assert first != second and all(together.count(block) == 1 for block in (*first, *second))
+
+
+QUERIES = [[12, 3], [5, -4]]
+
+
+@pytest.mark.parametrize("fitted", [[QUERIES] * 2, [QUERIES[:1], QUERIES[1:]], [QUERIES[1:]] * 2])
+def test_a_scaler_fitted_with_either_query_or_both_is_one_mistake(fitted):
+    data = DATA | {"query": {"each": QUERIES}}
+    own, answers = variant({"scaling": "min_max"}, data=data, ask=["distances"]), {}
+    for number, (query, others) in enumerate(zip(QUERIES, fitted, strict=True), 1):
+        scale = MinMaxScaler().fit(ROWS + others).transform
+        distances = cdist(scale([query]), scale(ROWS))[0]
+        answers[f"distances_q{number}"] = "; ".join(f"{d:.2f}" for d in distances)
+    marks = mark(own, answers)
+    assert {cell.mistake for cell in marks.parts.values()} == {"scaler_fitted_on_all", None}
+    assert "wrong" not in {cell.verdict for cell in marks.parts.values()} and marks.score >= 1.5

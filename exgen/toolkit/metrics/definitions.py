@@ -344,7 +344,7 @@ METRICS = {
         _chebyshev_forms,
     ),
     "minkowski": Metric(
-        lambda s: text("the Minkowski distance with $p = %(p)s$", p=given(s.p)),
+        lambda s: text("the Minkowski distance with %(p)s", p=Math(f"p = {given(s.p)}")),
         lambda s: r"\left(\sum_j \lvert a_j - b_j \rvert^{p}\right)^{1/p}",
         lambda s, _: lambda a, b: power(power_sum(gaps(a, b), s.p), divide(1, s.p)),
         _minkowski_forms,
