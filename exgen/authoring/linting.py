@@ -131,7 +131,9 @@ def _answers(variants: Sequence[Variant]) -> dict[str, Counter[str]]:
 def _render(variant: Variant, renderer: Renderer) -> None:
     """The solution sheet holds the question too, so this tries both in every format."""
     question = question_text(variant, solved=True)
-    paper = Paper(question.title, (question,), question.marks, is_solution=True)
+    paper = Paper(
+        question.title, (question,), question.marks, is_solution=True, language=variant.language
+    )
     for format in FORMATS:
         renderer.render(paper, format, "lint")
 

@@ -96,3 +96,8 @@ def test_the_report_as_text(exgen):
     assert result.exit_code == 0
     for words in ("in 30 seeds", "% of draws", "not guessable", "usually_right: no (", "ms a"):
         assert words in result.stdout
+
+
+def test_marks_with_a_decimal_comma_are_typeset():
+    (report,) = lint({"kind": "distance", "language": "de", "marks": 1.5}, 1)
+    assert not report.faults
