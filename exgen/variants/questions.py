@@ -16,6 +16,7 @@ from exgen.document import (
 from exgen.document.blocks import paragraph
 from exgen.exact import UNDEFINED
 from exgen.messages import Message
+from exgen.method.branching import Branch
 from exgen.method.step import Way
 from exgen.variants.merging import sentences, shared_and_own
 from exgen.variants.parts import part_text
@@ -23,8 +24,8 @@ from exgen.variants.precision_notes import precision_note
 from exgen.variants.solutions import solution
 from exgen.variants.variant import Variant
 from exgen.variants.wording import (
-    branch_name,
     common_ways,
+    group_name,
     marks_text,
     notation_of,
     with_wanted_figures,
@@ -56,15 +57,19 @@ def question_body(variant: Variant, *, figures: bool = True) -> tuple[Block, ...
 def _task(variant: Variant, figures: bool) -> list[Block]:
     """The kind's own question. What differs between branches is listed under each."""
     needless, ask = _needless_conventions(variant), variant.problem.kind.question
+
+    def asked(branch: Branch) -> Sequence[Block]:
+        blocks = _without(ask(branch.data(variant.data), branch.settings), needless)
+        return with_wanted_figures(variant, blocks, figures)
+
     if not variant.branches[1:]:
-        asked = _without(ask(variant.data, variant.settings), needless)
-        return _numbered(variant, worded(variant, with_wanted_figures(variant, asked, figures)))
+        return _numbered(variant, worded(variant, asked(variant.branches[0])))
     # Sentences are compared as messages, and rows by their names.
     shared, own = shared_and_own(
         [
             [
                 block if isinstance(block, Paragraph) else worded(variant, block, branch.ways)
-                for block in _without(ask(branch.data(variant.data), branch.settings), needless)
+                for block in asked(branch)
             ]
             for branch in variant.branches
         ]
@@ -74,11 +79,10 @@ def _task(variant: Variant, figures: bool) -> list[Block]:
         listed.setdefault(tuple(rest), []).append(branch.ways)
     items = []
     for said, branches in listed.items():
-        ways = common_ways(branches)
         if said:
-            head, *more = _finished(variant, said, ways)
-            items.append((*_led(branch_name(variant, ways), head), *more))
-    blocks = _finished(variant, with_wanted_figures(variant, shared, figures))
+            head, *more = _finished(variant, said, common_ways(branches))
+            items.append((*_led(group_name(variant, branches), head), *more))
+    blocks = _finished(variant, shared)
     return [*blocks, Items(tuple(items))] if items else blocks
 
 
@@ -93,8 +97,6 @@ def _numbered(variant: Variant, blocks: Iterable[Block], ways: Sequence[Way] = (
 
 
 def _led(name: Inline, block: Block) -> tuple[Block, ...]:
-    if not name:
-        return (block,)
     if isinstance(block, Paragraph):
         return (Paragraph((Strong((name, ":")), " ", block.content)),)
     return Paragraph(Strong((name, ":"))), block

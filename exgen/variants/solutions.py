@@ -22,9 +22,8 @@ from exgen.method.step import Way
 from exgen.spec import Part
 from exgen.variants.variant import Variant
 from exgen.variants.wording import (
-    branch_name,
     branch_of,
-    common_ways,
+    group_name,
     in_branch,
     notation_of,
     part_letter,
@@ -70,7 +69,7 @@ def _told_apart(
     for ways, blocks in told.items():
         alike = [other for other in told if told[other] == blocks]
         if ways == alike[0] and (own := tuple(block for block in blocks if block not in common)):
-            yield Paragraph(Strong((branch_name(variant, common_ways(alike)), ":")))
+            yield Paragraph(Strong((group_name(variant, alike), ":")))
             yield from worded(variant, own, ways)
 
 
@@ -113,7 +112,7 @@ def formula_sheet(variants: Sequence[Variant]) -> tuple[Block, ...]:
             titles.setdefault(formula, title)
             uses.setdefault(formula, []).append(step.fork.ways if step.fork else ())
         for formula, branches in uses.items():
-            branch = branch_name(variant, common_ways(branches))
+            branch = group_name(variant, branches)
             place = (str(number), " (", branch, ")") if branch else str(number)
             places.setdefault(formula, []).append(place)
     counts, blocks = Counter(titles.values()), []

@@ -68,6 +68,19 @@ def branch_name(variant: Variant, ways: Sequence[Way]) -> Inline:
     return worded(variant, joined(names))
 
 
+def group_name(variant: Variant, group: Sequence[Sequence[Way]]) -> Inline:
+    """For the branches that take any of these sets of ways, in as few ways as tell them from the
+    others. It is empty if there are no others."""
+    others = [set(b.ways) for b in variant.branches if not any({*w} <= {*b.ways} for w in group)]
+    names: dict[Inline, None] = {}
+    for ways in group if others else ():
+        for spare in tuple(ways):
+            fewer = [way for way in ways if way != spare]
+            ways = ways if any(other.issuperset(fewer) for other in others) else fewer
+        names[branch_name(variant, ways)] = None
+    return joined(names, "; ")
+
+
 def _way_name(way: Way, language: Language) -> Inline:
     if way.is_query:
         return Math(f"Q_{{{way.value}}}")

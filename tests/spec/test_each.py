@@ -266,3 +266,20 @@ def test_a_scaler_fitted_with_either_query_or_both_is_one_mistake(fitted):
     marks = mark(own, answers)
     assert {cell.mistake for cell in marks.parts.values()} == {"scaler_fitted_on_all", None}
     assert "wrong" not in {cell.verdict for cell in marks.parts.values()} and marks.score >= 1.5
+
+
+def test_a_rule_that_only_some_branches_share_names_them_all():
+    metrics = {"metric": {"each": ["euclidean", "squared_euclidean", "chebyshev"]}}
+    body = question_text(variant(metrics, "radius_neighbours")).body
+    listed = next(block for block in body if isinstance(block, Items))
+    said = [unstyled(item[0].content) for item in listed.items]
+    assert [own.partition(":")[0] for own in said] == ["Euclidean; Chebyshev", "Squared euclidean"]
+
+
+def test_a_figure_of_one_branch_is_left_out_with_the_others():
+    metrics, spec = (
+        {"metric": {"each": ["euclidean", "squared_euclidean"]}},
+        {"data": {"rows": ROWS}},
+    )
+    shown = (variant(metrics, "distance_matrix", figure=own, **spec) for own in (True, False))
+    assert ["Figure" in repr(question_text(own).body) for own in shown] == [True, False]
