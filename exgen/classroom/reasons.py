@@ -158,6 +158,23 @@ SENTENCES: Mapping[str, tuple[str, ...]] = {
         _Do("Scan it or, if it was not handed in, correct this to `blank`."),
     ),
 }
+ON_A_SCAN = {
+    "not_found": "The box was not found in its place.",
+    "beside": "There is writing beside the box. Look at the whole page.",
+    "speck": "There is a faint or small mark.",
+    "struck": "This may be crossed out, written over, or on two lines.",
+    "unsure": "The reading is unsure.",
+    "ticks": "The ticks are not clear.",
+    "written": "This is a written answer.",
+    "no_model": "There was no model to read it.",
+    "one_code": "Only one of the page's corner codes could be read.",
+    "no_print": "Its print file is lost, so writing beside the box could not be looked for.",
+    "named_by_hand": "A person named this page, so its boxes were not read.",
+    "no_code": "No corner code could be read on this page.",
+    "foreign": "This page is from another quiz.",
+    "misfit": "The corner codes of this page do not fit together.",
+}
+"""For each doubt about a box, and each fault of a page."""
 # In a review.csv of exgen 0.1.0, these rows' `ref` is a digest of these words. Never edit them.
 _SEALED_AS = {
     "site.other_build": "This answers a sheet from another build, which this key cannot mark.",

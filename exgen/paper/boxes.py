@@ -10,7 +10,7 @@ from exgen.document.layout import Area
 from exgen.paper.ink import FAINT, FIRM, CutBox, PageInk, grown, writing_in
 from exgen.paper.recogniser import Alphabet, Recogniser
 from exgen.paper.second_thoughts import is_withdrawn
-from exgen.records.scans import BoxReading
+from exgen.records.scans import BoxReading, Doubt
 
 _DUST, _MARK = 0.15, 0.6
 """Square millimetres: less than the first is no ink, and less than the second is no character."""
@@ -19,14 +19,6 @@ _HEAVIER = 0.7
 """In square millimetres of black."""
 _SCRIBBLE = 0.47
 """A tick or a cross covers less of its box."""
-NOT_FOUND = "The box was not found in its place."
-BESIDE = "There is writing beside the box. Look at the whole page."
-SPECK = "There is a faint or small mark."
-STRUCK = "This may be crossed out, written over, or on two lines."
-UNSURE = "The reading is unsure."
-NO_MODEL = "There was no model to read it."
-WRITTEN = "This is a written answer."
-TICKS = "The ticks are not clear."
 
 
 class _Watch(NamedTuple):
@@ -37,9 +29,9 @@ class _Watch(NamedTuple):
     level: float
     allowed: float
 
-    def doubt(self, page: PageInk, area: Area) -> str:
+    def doubt(self, page: PageInk, area: Area) -> Doubt:
         ink = page.beside(grown(area, self.across, self.down), self.level)
-        return BESIDE * (ink > self.allowed)
+        return "beside" if ink > self.allowed else ""
 
 
 _ANSWER_ELSEWHERE = _Watch(300, 12, FAINT, _MARK)
@@ -56,18 +48,20 @@ def read_writing(
     """Without an alphabet, the box is for a person to mark."""
     ink = box.inked(FAINT)
     watch = _ANSWER_ELSEWHERE if ink < _DUST else _OVERRUN
-    doubt = watch.doubt(page, area) if box.is_framed else NOT_FOUND
+    doubt: Doubt = watch.doubt(page, area) if box.is_framed else "not_found"
     if ink < _MARK:
-        return BoxReading("", doubt or SPECK * (ink >= _DUST))
+        return BoxReading("", doubt or ("speck" if ink >= _DUST else ""))
     if not (alphabet and recogniser):
-        return BoxReading("", NO_MODEL if alphabet else WRITTEN)
+        return BoxReading("", "no_model" if alphabet else "written")
     writing = writing_in(box)
     found = recogniser.read(Image.fromarray((255 - 255 * writing).astype(np.uint8)), alphabet)
     text, chance = found or ("", 0)
     if len(text) == 1:
         doubt = doubt or _REPLACEMENT.doubt(page, area)
-    doubt = doubt or STRUCK * is_withdrawn(writing, text, chance)
-    return BoxReading(text, doubt or UNSURE * (chance < _LIKELY or alphabet.may_hold_names))
+    if not doubt and is_withdrawn(writing, text, chance):
+        doubt = "struck"
+    is_unsure = chance < _LIKELY or alphabet.may_hold_names
+    return BoxReading(text, doubt or ("unsure" if is_unsure else ""))
 
 
 def read_ticks(boxes: Mapping[str, CutBox], area: Area, page: PageInk) -> BoxReading:
@@ -79,9 +73,9 @@ def read_ticks(boxes: Mapping[str, CutBox], area: Area, page: PageInk) -> BoxRea
         if box.inked(FAINT) > 1.5 * _MARK and (box.inside > box.inside.max() / 2).mean() < _SCRIBBLE
     ]
     if not all(box.is_framed for box in boxes.values()):
-        return BoxReading(", ".join(ticked), NOT_FOUND)
+        return BoxReading(", ".join(ticked), "not_found")
     beside = (_OTHER_CHOICE if marked else _ANSWER_ELSEWHERE).doubt(page, area)
     # A circle that hugs its square is lost in the print, but makes that frame heavier.
     frames = [0] if marked else [box.weight for box in boxes.values()]
     is_unclear = len(ticked) != len(marked) or max(frames) - min(frames) > _HEAVIER
-    return BoxReading(", ".join(ticked), TICKS * is_unclear or beside)
+    return BoxReading(", ".join(ticked), "ticks" if is_unclear else beside)

@@ -13,7 +13,7 @@ from PIL import Image
 
 from exgen.document.layout import Area, BoxArea, PageLayout
 from exgen.errors import InputError
-from exgen.paper.boxes import BESIDE, NOT_FOUND, read_ticks, read_writing
+from exgen.paper.boxes import read_ticks, read_writing
 from exgen.paper.ink import BOX_SCALE, PAGE_SCALE, find_box, grown, is_empty_page, page_ink, spread
 from exgen.paper.model import ModelFiles
 from exgen.paper.placing import Corners, Placement, find_codes, place
@@ -28,11 +28,6 @@ from exgen.records.scans import NAME, WHOLE, ScannedPage, save_page, stored_page
 _POINT = 25.4 / 72
 _SURROUND = (25, 12)
 """How far across and down a picture reaches, when the answer may be beside its box."""
-_ONE_CODE = "Only one of the page's corner codes could be read."
-_NO_PRINT = "Its print file is lost, so writing beside the box could not be looked for."
-_NO_CODE = "No corner code could be read on this page."
-_FOREIGN = "This page is from another quiz."
-_MISFIT = "The corner codes of this page do not fit together."
 
 Fate = Literal["read", "known", "empty"]
 
@@ -83,7 +78,7 @@ class PageReader:
         found = list(self._placed(picture, codes))
         if not found:
             is_ours = any(self._run(code.run) for code in codes)
-            page.fault = _MISFIT if is_ours else _FOREIGN if codes else _NO_CODE
+            page.fault = "misfit" if is_ours else "foreign" if codes else "no_code"
             save_page(self._folder, page, {WHOLE: _jpeg(reduced(picture))})
         # The one with the leaf's own id goes last, as it says that the leaf is done.
         for number, own in reversed(list(enumerate(found))):
@@ -122,11 +117,11 @@ class PageReader:
                 labels = grown(area, 3, 3)
                 picture = placement.cut(labels._replace(width=labels.width + 22), BOX_SCALE)
             if corners == 1:
-                reading = reading._replace(doubt=_ONE_CODE)
-            elif reading.doubt in (BESIDE, NOT_FOUND):
+                reading = reading._replace(doubt="one_code")
+            elif reading.doubt in ("beside", "not_found"):
                 picture = placement.cut(grown(area, *_SURROUND), BOX_SCALE)
             elif not as_printed:
-                reading = reading._replace(doubt=reading.doubt or _NO_PRINT)
+                reading = reading._replace(doubt=reading.doubt or "no_print")
             page.boxes = page.boxes | {name: reading}
             if corners > 1:
                 pictures[str(number)] = _jpeg(picture)

@@ -26,9 +26,15 @@ _PICTURE = re.compile(r"([0-9a-f]{20})(?:-([0-9a-z]{1,9}))?").fullmatch
 _STRAY_SQUARES = 1
 
 
+Doubt = Literal[
+    "", "not_found", "beside", "speck", "struck", "unsure", "ticks", "written", "no_model",
+    "one_code", "no_print", "named_by_hand",
+]  # fmt: skip
+
+
 class BoxReading(NamedTuple):
     text: str = ""
-    doubt: str = ""
+    doubt: Doubt = ""
     """Why a person must look, whatever the text earns."""
 
 
@@ -40,7 +46,7 @@ class ScannedPage(BaseModel):
     """Such as `stack.pdf:14`."""
     order: tuple[int, int]
     """When it was first read, and its place in that run."""
-    fault: str = ""
+    fault: Literal["", "no_code", "foreign", "misfit"] = ""
     """Why it could not be placed. The fields below then say nothing."""
     run: str = ""
     sheet: int = 0

@@ -9,7 +9,6 @@ from PIL import ImageDraw
 
 import exgen
 from exgen.document.layout import Area
-from exgen.paper.boxes import BESIDE, STRUCK, TICKS
 from exgen.paper.ink import within
 from exgen.paper.pen import Pen
 from exgen.paper.sample import SCALE
@@ -109,7 +108,13 @@ def test_second_thoughts_and_overruns_wait_and_working_nearby_does_not(stack):
     hand.cross_taken_back(stack.area("ann", "Q1.label", "Blue"))
     stack.scan(hand.onto(page))
     [read] = scanned_pages(stack.folder)
-    assert [reading.doubt for reading in read.boxes.values()] == [BESIDE, "", STRUCK, STRUCK, TICKS]
+    assert [reading.doubt for reading in read.boxes.values()] == [
+        "beside",
+        "",
+        "struck",
+        "struck",
+        "ticks",
+    ]
 
 
 def test_faint_pencil_beside_an_empty_box_is_noticed(stack):

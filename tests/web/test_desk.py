@@ -20,7 +20,7 @@ from exgen.web.desk.marking import Desk
 from exgen.web.desk.secret_link import behind_link
 from exgen.web.desk.site import desk_app
 
-INK = BoxReading(doubt="There is writing.")
+INK = BoxReading(doubt="written")
 MISREAD = SLIP | {"Q1.distances.2": "0.3"}
 
 
@@ -264,7 +264,7 @@ def test_stored_decisions_keep_their_meaning(folder):
 def test_the_keyboard_alone_clears_every_queue(folder, browser):
     scan(folder, 0, MISREAD | {"Q2.answer": INK})
     scan(folder, 1, RIGHT | {"Q1.distances.5": "18"})
-    scan(folder, 9, {}, fault="No code could be read.")
+    scan(folder, 9, {}, fault="no_code")
     with server(folder, command="desk") as (address, _):
         page = browser.new_page(viewport=PHONE)
         keys, focused = page.keyboard, page.locator(":focus")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from exgen.classroom.collecting.submissions import Handwriting, Responses, Submission
 from exgen.classroom.findings import seal_of
-from exgen.classroom.reasons import Reason, because
+from exgen.classroom.reasons import ON_A_SCAN, Reason, because
 from exgen.classroom.results import BLANK, IGNORE, Query, State
 from exgen.classroom.review import Review, row_ref
 from exgen.document.layout import PageLayout
@@ -18,7 +18,7 @@ from exgen.records.scans import NAME, BoxReading, ScannedPage, have_same_ink, sc
 from exgen.records.student import NOBODY, Student
 
 _NUMBERED = re.compile(r"(.+?)[\s,;:]+(?:p(?:age|\.)?\s*)?([0-9]{1,3})", re.IGNORECASE).fullmatch
-_UNREAD = BoxReading(doubt="A person named this page, so its boxes were not read.")
+_UNREAD = BoxReading(doubt="named_by_hand")
 _UNCOPIED = "No box was filled in, but there is writing on page {0.number} ({0.place})."
 
 
@@ -88,7 +88,7 @@ class _Sorter:
         example = {"version" if self._is_nameless else "id": self._key.sheets[0].student.id}
         is_wrong = entered and not (placed or self._review.is_ignored(ref))
         unknown = entered if is_wrong else None
-        reason = because("page.unplaced", fault=page.fault, entered=unknown, **example)
+        reason = because("page.unplaced", fault=ON_A_SCAN[page.fault], entered=unknown, **example)
         self._ask_whose(page, ref, reason, page.id, bool(placed))
         return placed
 
@@ -124,10 +124,11 @@ class _Sorter:
         readings = (reading for page in pages for reading in page.boxes.values())
         working = next((page for page in pages if not page.boxes), None)
         is_uncopied = working and not any(reading.text for reading in readings)
+        uncopied = _UNCOPIED.format(working) if is_uncopied else ""
         for page in pages:
             for number, (box, reading) in enumerate(page.boxes.items()):
                 answers[box] = reading.text
-                doubt = reading.doubt or (_UNCOPIED.format(working) if is_uncopied else "")
+                doubt = ON_A_SCAN[reading.doubt] if reading.doubt else uncopied
                 handwriting[box] = Handwriting(page.picture(number), doubt, page.place)
         is_held |= any(list(self._gaps(student, pages)))
         first = pages[0]
