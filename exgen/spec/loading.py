@@ -22,7 +22,7 @@ from exgen.spec.pictures import refuse_stray_pictures
 from exgen.spec.problem import Problem, language_of
 from exgen.spec.quiz import GroupSpec, Pool, PoolSpec, Quiz, QuizSpec, Section, SectionSpec, Spec
 from exgen.spec.shelf import Shelf, is_in_bank
-from exgen.spec.soundness import check_problem, trial_setup
+from exgen.spec.soundness import check_problem, check_same_total, trial_setup
 from exgen.spec.source import Source, read_yaml
 
 MAX_PROBLEMS = 200
@@ -64,6 +64,7 @@ def load_quiz(
         quiz = replace(quiz, problems=tuple(problems))
     for problem in quiz.problems:
         check_problem(problem)
+        check_same_total(problem)
     return quiz
 
 

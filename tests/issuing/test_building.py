@@ -114,6 +114,16 @@ def test_nor_is_one_whose_names_or_following_defaults_would_change(tmp_path, cha
         build(edited, tmp_path, variants=1, formats=["md"])
 
 
+def test_the_settings_that_a_student_draws_do_not_change_the_total(tmp_path):
+    spec = {
+        "kind": "knn_classification",
+        "settings": {"weights": {"choose": ["uniform", "inverse"]}},
+    }
+    with pytest.raises(InputError, match=r"totals would differ: set `marks: 4`"):
+        build(spec, tmp_path, variants=1, formats=["md"])
+    assert build(spec | {"marks": 4}, tmp_path, variants=1, formats=["md"]).key.sheets
+
+
 def test_too_few_variants(tmp_path):
     # Both gaps must be non-zero and not both 1, or Manhattan would pass for a missing root.
     with pytest.raises(InputError, match=r"only 20 distinct fair variants"):
