@@ -134,6 +134,7 @@ class Renderer:
             kind: document,
             "look": look,
             "logo": logo or "",
+            "is_built_in": not self.look.templates,
             templates.WRITER: writer,
         }
         if isinstance(document, Paper):

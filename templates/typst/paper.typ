@@ -32,6 +32,10 @@
 <% if paper.type_size != 11 %>
 #set text(<< paper.type_size | safe >>pt)
 <% endif %>
+<% if is_built_in and not is_apart %>
+<# Typst sets every document again to number its pages, but then reuses a block whole. No page break may be inside. #>
+#show: block.with(width: 100%)
+<% endif %>
 <% block title %>
 #masthead((<% for line in (look.header, look.course) if line %>[<< line >>],<% endfor %>), [<< heading.title >>], <% if logo %>"logo.svg"<% else %>none<% endif %>)
 <% endblock %>
