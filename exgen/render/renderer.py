@@ -107,11 +107,14 @@ class Renderer:
         return pdf.as_picture(pdf.logo_png(self.look.logo)) if self.look.logo else None
 
     def _new_typesetter(self, language: Language, system_fonts: bool) -> pdf.Typesetter:
+        from exgen.render.formats.typst import POSITIONS_FILE
+
         jinja = self._environment(language, True)
         values = {templates.WRITER: self._writer("pdf", language, USUAL_TYPE_SIZE)}
         files = {
             "words.typ": templates.fill(jinja, "typst/words.typ", values, self.look).encode(),
             "style.typ": templates.source(self.look, _TYPST_STYLE)[0].encode(),
+            "positions.typ": POSITIONS_FILE.encode(),
             "forms.typ": (templates.built_in() / "typst/forms.typ").read_bytes(),
         }
         if self._logo:
@@ -164,6 +167,8 @@ class Renderer:
         """Tags serve screen readers, and are most of the file."""
         from typst import TypstError
 
+        from exgen.render.formats.typst import at_position
+
         source, *others = (self._fill(d, "form" if _is_form(d) else "pdf")[0] for d in documents)
         if others:
             leaves = "".join(f"[{sheet}]" for sheet in (source, *others))
@@ -174,7 +179,7 @@ class Renderer:
             documents[0].language, bool(own) or pdf.needs_system_fonts(source)
         )
         if not own:
-            return setter.export(pdf.without_positions(source), asked, pdf_tags=tagged)
+            return setter.export(at_position(source), asked, pdf_tags=tagged)
         try:
             return setter.export(source, asked, pdf_tags=tagged)
         except TypstError as error:

@@ -34,7 +34,7 @@ PLAIN_LOOK = Look()
 WRITER = "the writer"
 """Its key among a template's values. With a space in it, no template can name it."""
 _ALLOWANCE = 100_000_000, 20.0
-_OF_WRITER = "answers", "blocks", "body", "breadth", "formulas", "grid", "inline", "room"
+_OF_WRITER = "answers", "apart", "blocks", "body", "breadth", "formulas", "grid", "inline", "room"
 ANGLED: Mapping[str, Any] = {
     "block_start_string": "<%", "block_end_string": "%>",
     "variable_start_string": "<<", "variable_end_string": ">>",
@@ -136,8 +136,8 @@ def sheet_environment(look: Look, language: Language, angled: bool) -> Environme
         is_inline = isinstance(value, str | tuple | Math | Strong | Emphasis | Code)
         return Markup(context[WRITER].inline(value if is_inline else str(value)))
 
-    def of_writer(method: str, context: Context, content: object) -> object:
-        result = getattr(context[WRITER], method)(content)
+    def of_writer(method: str, context: Context, *given: object) -> object:
+        result = getattr(context[WRITER], method)(*given)
         return Markup(result) if isinstance(result, str) else result
 
     brackets = ANGLED if angled else {}

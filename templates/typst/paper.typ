@@ -58,6 +58,7 @@
 <% endif %>
 
 <% for question in paper.questions %>
+<% filter apart(loop.index if is_built_in else 0) %>
 <% if question.section %>
 #section[<< question.section | blocks >>]
 <% endif %>
@@ -100,6 +101,7 @@
 #small-print[<< question.footnote >>]
 <% endif %>
 
+<% endfilter %>
 <% endfor %>
 <% if paper.formula_sheet %>
 #heading(level: 2)[<< text("Formula sheet") >>]

@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import pytest
-from render.samples import knn_paper, pages
+from pypdfium2 import PdfDocument
+from render.samples import awkward_paper, knn_paper, pages
 
 from exgen.document import Look, Math, Paragraph
 from exgen.errors import InputError
@@ -97,3 +100,18 @@ def test_a_fault_is_located_in_a_sheet_with_corner_codes_too(tmp_path):
     with pytest.raises(InputError, match="unknown variable") as raised:
         Renderer(Look(templates=tmp_path)).scannable([knn_paper()], [lambda *_: "X"])
     assert (raised.value.file.name, raised.value.line) == ("paper.typ", 2)
+
+
+@pytest.mark.parametrize("solved", [False, True])
+def test_what_speeds_up_our_own_template_changes_no_page(tmp_path, solved):
+    (tmp_path / "typst").mkdir()
+    (tmp_path / "typst/paper.typ").write_text('<% extends "exgen/typst/paper.typ" %>')
+    paper = replace(awkward_paper(), is_solution=solved)
+    paper = replace(paper, questions=(*knn_paper(solved=solved).questions, *paper.questions))
+    ours, plain = (
+        PdfDocument(Renderer(look).render(paper, "pdf", "s")["s.pdf"])
+        for look in (Look(), Look(templates=tmp_path))
+    )
+    assert len(ours) > 2
+    for first, second in zip(ours, plain, strict=True):
+        assert first.render().to_pil() == second.render().to_pil()

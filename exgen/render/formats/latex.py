@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from exgen.document import Field, Grid, Illustration, Items, Table
+from exgen.document import Block, Field, Grid, Illustration, Items, Table
 from exgen.render.figures.shapes import Drawing
 from exgen.render.figures.tikz import tikz
 from exgen.render.formats.fitting import grid_panels, table_panels
@@ -58,7 +58,7 @@ class LatexWriter(PagedWriter):
     def equation(self, tex: str) -> str:
         return "\\formula{" + _formula(tex, r"\displaystyle ") + "}"
 
-    def kept(self, written: str) -> str:
+    def kept(self, written: str, block: Block) -> str:
         return f"{written}\\keep"
 
     def beside(self, left: str, right: str, share: float) -> str:

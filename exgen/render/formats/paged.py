@@ -70,7 +70,7 @@ class PagedWriter(Writer):
             else:
                 source = self.block(block)
             is_kept = keep_all or (waiting and _leads_into(before, block, waiting[-1]))
-            written.append(self.kept(source) if is_kept else source)
+            written.append(self.kept(source, block) if is_kept else source)
             before = block
         return "\n\n".join(written)
 
@@ -91,7 +91,7 @@ class PagedWriter(Writer):
         )
 
     @abstractmethod
-    def kept(self, written: str) -> str:
+    def kept(self, written: str, block: Block) -> str:
         """The block, held on the same page as the next."""
 
     @abstractmethod

@@ -65,15 +65,6 @@ def needs_system_fonts(source: str) -> bool:
     return any(not _has_glyph(letter, False) for letter in _rare_letters(source))
 
 
-def without_positions(source: str) -> str:
-    """The same document, but much faster to set after a similar one.
-
-    Typst's cache tells content apart by its place in the source, and text given to `eval` has none.
-    Nor then have error messages.
-    """
-    return f'#eval({quoted(source)}, mode: "markup")'
-
-
 def _rare_letters(text: str) -> set[str]:
     return {letter for letter in _BEYOND_LATIN.findall(text) if letter.isprintable()}
 

@@ -4,7 +4,18 @@ import re
 from collections.abc import Iterable
 from itertools import chain
 
-from exgen.document import Block, Field, Grid, Illustration, Inline, Items, Math, Paragraph, Table
+from exgen.document import (
+    Block,
+    Equation,
+    Field,
+    Grid,
+    Illustration,
+    Inline,
+    Items,
+    Math,
+    Paragraph,
+    Table,
+)
 from exgen.render.figures.shapes import Drawing, PlacedText
 from exgen.render.figures.svg import bitmap_svg, wordless_svg
 from exgen.render.formats.fitting import (
@@ -25,6 +36,17 @@ _ANCHORS = {"start": ("left", 0), "middle": ("center", 0.5), "end": ("right", 1)
 _OPERATOR = re.compile(r"[\\+=<>]|.-")
 _ARITHMETIC = re.compile(r"(?:[-+=0-9.(){} ]|(?<=\{),|\^[0-9]|\\(?:sqrt|approx|times|[lr]vert))+")
 _TALL = ("frac", r"\sum", r"\begin", r"\binom")
+_POSITIONS = 32
+POSITIONS_FILE = "#let calls = (" + 'text => eval(text, mode: "markup"),' * _POSITIONS + ")"
+
+
+def at_position(source: str, number: int = 0) -> str:
+    """The same content, but much faster to set after the like of it.
+
+    Typst's cache tells content apart by its position in the source. Text given to `eval` all has
+    that of the call, which in positions.typ never moves. Errors are placed there too.
+    """
+    return f'#import "positions.typ";#positions.calls.at({number % _POSITIONS})({quoted(source)})'
 
 
 def array(items: Iterable[str]) -> str:
@@ -119,8 +141,17 @@ class TypstWriter(PagedWriter):
     def equation(self, tex: str) -> str:
         return f"#formula[{_formula(tex, True)}]"
 
-    def kept(self, written: str) -> str:
-        return f"#keep[{written}]"
+    def apart(self, question: str, number: int) -> str:
+        """At the position for its number, if that is not 0. What comes before it then has no
+        bearing on its layout, which its solution and other students' papers can share."""
+        imports = '#import "style.typ": *;#import "forms.typ";'
+        return f"{at_position(imports + str(question), number)}\n\n" if number else question
+
+    def kept(self, written: str, block: Block) -> str:
+        is_short = isinstance(block, Paragraph | Equation) and len(written) < 15 * self.line
+        # If it cannot break, Typst reuses its layout wherever on a page it stands.
+        kept = f"#keep[{written}]"
+        return f"#[#set block(breakable: false);{kept}]" if is_short else kept
 
     def beside(self, left: str, right: str, share: float) -> str:
         return f"#beside({share:.0%})[{left}][{right}]"
