@@ -64,7 +64,7 @@ def question_change(old: Problem, new: Problem) -> str | None:
     for option in range(len(old.settings)):
         # `question` leaves out a default that follows a varied setting.
         for was, now in zip(old.branches(option), new.branches(option), strict=True):
-            if detail := _detail(dict(was.settings), dict(now.settings)):
+            if detail := _detail(was.settings.model_dump(), now.settings.model_dump()):
                 return f"its `settings` changed{detail}"
         data = trial_data(old, option)
         before = {part.name: part.rule for part in old.setup(option, data).parts}
