@@ -115,3 +115,15 @@ def test_what_speeds_up_our_own_template_changes_no_page(tmp_path, solved):
     assert len(ours) > 2
     for first, second in zip(ours, plain, strict=True):
         assert first.render().to_pil() == second.render().to_pil()
+
+
+@pytest.mark.parametrize(("format", "name"), [("pdf", "typst/paper.typ"), ("tex", "tex/paper.tex")])
+def test_the_filter_answers_serves_solutions_too(tmp_path, format, name):
+    (tmp_path / name).parent.mkdir()
+    paper, printed = knn_paper(solved=True), []
+    for boxes in (".grid | grid", " | answers"):
+        source = f"<< paper.questions[0].parts[0]{boxes} >>"
+        (tmp_path / name).write_text('#import "style.typ": *\n' * (format == "pdf") + source)
+        file = Renderer(Look(templates=tmp_path)).render(paper, format, "s")[f"s.{format}"]
+        printed.append(pages(file) if format == "pdf" else file)
+    assert printed[0] == printed[1]

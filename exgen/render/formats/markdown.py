@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from exgen.document import Figure, Grid, Illustration, Inline, Items, Math, PartText, Table
+from exgen.document import Figure, Grid, Illustration, Inline, Items, Math, Table
 from exgen.document.markdown import escape_markdown
 from exgen.messages import text
 from exgen.render.figures.svg import figure_svg
@@ -99,9 +99,6 @@ class MarkdownWriter(Writer):
         name = f"{self.stem}-{len(self.files) + 1}.svg"
         self.files[name] = figure_svg(figure).encode()
         return f"![{self.inline(figure.alt)}]({quote(name)})"
-
-    def answers(self, part: PartText) -> str:
-        return self.grid(part.grid)
 
     def illustration(self, picture: Illustration) -> str:
         self.files[picture.file_name] = picture.content

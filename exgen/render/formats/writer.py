@@ -18,6 +18,7 @@ from exgen.document import (
     Items,
     Math,
     Paragraph,
+    PartText,
     Strong,
     Table,
     Verbatim,
@@ -133,6 +134,9 @@ class Writer(ABC):
     def body(self, blocks: Sequence[Block]) -> str:
         """A question's text and data, which formats with pages keep together."""
         return self.blocks(blocks)
+
+    def answers(self, part: PartText) -> str:
+        return self.grid(part.grid)
 
     def block(self, block: Block) -> str:
         match block:
