@@ -22,10 +22,12 @@ from exgen.spec.pictures import refuse_stray_pictures
 from exgen.spec.problem import Problem, language_of
 from exgen.spec.quiz import GroupSpec, Pool, PoolSpec, Quiz, QuizSpec, Section, SectionSpec, Spec
 from exgen.spec.shelf import Shelf, is_in_bank
-from exgen.spec.soundness import check_problem, check_same_total, trial_setup
+from exgen.spec.soundness import check_problem, trial_setup
 from exgen.spec.source import Source, read_yaml
 
 MAX_PROBLEMS = 200
+_Suited = Iterator[Mapping[str, int] | None]
+"""The places of each problem in turn, if they are known."""
 
 
 def load_problem(spec: Spec | Problem, *, language: str | None = None) -> Problem:
@@ -64,7 +66,6 @@ def load_quiz(
         quiz = replace(quiz, problems=tuple(problems))
     for problem in quiz.problems:
         check_problem(problem)
-        check_same_total(problem)
     return quiz
 
 
@@ -77,10 +78,10 @@ def read_quiz(spec: Spec | Problem, issued: Quiz | None, language: str | None = 
     """Without the checks that draw numbers. The `issued` bank entries stand in for today's."""
     if isinstance(spec, Problem):
         require_language(spec.language, language)
-        return _assembled(spec.source, Shelf({}, spec.language), repeat(None))
+        return _assembled(spec.source, Shelf({}, spec.language), repeat(None), issued)
     source, shelf = _opened(spec, language, issued)
     refuse_stray_pictures(source, "instructions")
-    return replace(_assembled(source, shelf, repeat(None)), origin=spec)
+    return replace(_assembled(source, shelf, repeat(None), issued), origin=spec)
 
 
 def restore_quiz(source: Source, places: Iterable[Mapping[str, int]] = repeat({})) -> Quiz:
@@ -88,7 +89,7 @@ def restore_quiz(source: Source, places: Iterable[Mapping[str, int]] = repeat({}
     return _assembled(source, Shelf({}, language_of(source)), iter(places))
 
 
-def _assembled(source: Source, shelf: Shelf, suited: Iterator[Mapping[str, int] | None]) -> Quiz:
+def _assembled(source: Source, shelf: Shelf, suited: _Suited, issued: Quiz | None = None) -> Quiz:
     if "kind" in source.value or not source.has("problems", "instructions"):
         title = Problem(source := _problem_source(source, shelf)).title
         places = {("problems", 0, *path): place for path, place in source.places.items()}
@@ -96,7 +97,7 @@ def _assembled(source: Source, shelf: Shelf, suited: Iterator[Mapping[str, int] 
             {"title": title, "problems": [source.value]},
             {(): source.place(), ("problems",): source.place(), **places},
         )
-    return _Assembly(_in_language(source, shelf), shelf, suited).quiz
+    return _Assembly(_in_language(source, shelf), shelf, suited, issued).quiz
 
 
 def _opened(spec: Spec, language: str | None, issued: Quiz | None = None) -> tuple[Source, Shelf]:
@@ -161,10 +162,9 @@ def _problem_source(source: Source, shelf: Shelf) -> Source:
 class _Assembly:
     """Walks a quiz's entries, collecting its problems and writing each one out in `raw`."""
 
-    def __init__(
-        self, source: Source, shelf: Shelf, suited: Iterator[Mapping[str, int] | None]
-    ) -> None:
+    def __init__(self, source: Source, shelf: Shelf, suited: _Suited, issued: Quiz | None) -> None:
         self._shelf, self._suited = shelf, suited
+        self._issued = issued.problems if issued else ()
         spec = source.validate(QuizSpec)
         self._problems: list[Problem] = []
         sections: list[Section] = []
@@ -193,9 +193,19 @@ class _Assembly:
         self._problems.append(problem)
         return len(self._problems) - 1
 
+    def _evened(self, problem: Problem) -> Problem:
+        """Worth the same whichever settings are drawn, unless sheets already say otherwise."""
+        if problem.is_issued or not problem.settings[1:]:
+            return problem
+        if any(old.identity == problem.identity and old.spec.marks is None for old in self._issued):
+            return problem
+        totals = {trial_setup(problem, option).marks for option in range(len(problem.settings))}
+        share = Source({"marks": exact_text(max(totals))})
+        return Problem(problem.source.updated(share)) if len(totals) > 1 else problem
+
     def _pool(self, entry: Source) -> tuple[Pool, Any]:
         if not entry.has("pick", "from"):
-            problem = Problem(_problem_source(entry, self._shelf), next(self._suited))
+            problem = self._evened(Problem(_problem_source(entry, self._shelf), next(self._suited)))
             return Pool((self._add(problem),)), problem.raw
         spec = (entry := entry.mapping("a pool")).validate(PoolSpec)
         if spec.pick > len(spec.members):

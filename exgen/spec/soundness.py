@@ -61,17 +61,6 @@ def check_problem(problem: Problem) -> None:
                 _check_exact_form(problem, part, problem.key(option, data))
 
 
-def check_same_total(problem: Problem) -> None:
-    """On a class's sheets, the settings that a student draws must not decide what it is worth."""
-    if problem.is_issued or not problem.settings[1:]:
-        return
-    totals = {trial_setup(problem, option).marks for option in range(len(problem.settings))}
-    if min(totals) < (most := max(totals)):
-        cause = "the values to `choose` ask for different parts, so students' totals would differ"
-        remedy = f"set `marks: {plain(most)}`, which the parts then share, or name them in `ask`"
-        raise problem.source.error(cause, remedy, "settings")
-
-
 def _check_branches(problem: Problem, option: int, setup: Setup) -> None:
     asked = {way.key for part in setup.parts if part.step.fork for way in part.step.fork.ways}
     for way in problem.branches(option)[0].ways:

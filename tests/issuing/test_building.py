@@ -8,7 +8,11 @@ import pytest
 from pypdf import PdfReader
 
 from exgen import InputError, Runner, build, check
-from exgen.records.key import load_key
+from exgen.issuing.dealing import deal
+from exgen.issuing.roster import numbered
+from exgen.records.key import Key, load_key, save_key
+from exgen.spec.loading import restore_quiz
+from exgen.spec.source import Source
 
 KNN = {"kind": "knn_classification"}
 FEW = {"kind": "distance", "generate": {"features": [{"min": 0, "max": 2}] * 2}}
@@ -119,9 +123,16 @@ def test_the_settings_that_a_student_draws_do_not_change_the_total(tmp_path):
         "kind": "knn_classification",
         "settings": {"weights": {"choose": ["uniform", "inverse"]}},
     }
-    with pytest.raises(InputError, match=r"totals would differ: set `marks: 4`"):
-        build(spec, tmp_path, variants=1, formats=["md"])
-    assert build(spec | {"marks": 4}, tmp_path, variants=1, formats=["md"]).key.sheets
+
+    def totals(folder, count):
+        key = build(spec, tmp_path / folder, variants=count, formats=["md"], seed=1).key
+        return {v.setup.marks for sheet in key.sheets for v in sheet.variants(key.quiz)}
+
+    assert totals("new", 8) == totals("new", 9) == {4}
+    # As exgen 0.1.0 stored it.
+    uneven = restore_quiz(Source(spec))
+    save_key(deal(Key(uneven, "1", ()), numbered(8), Runner()), tmp_path / "old")
+    assert totals("old", 9) == {3, 4}
 
 
 def test_too_few_variants(tmp_path):
