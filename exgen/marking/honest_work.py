@@ -80,6 +80,20 @@ def _reached(part: Part, box: TypedBox, own: Any, strayed: bool) -> Any:
     return None
 
 
+def same_again(working: Working, part: Part, boxes: list[TypedBox]) -> None:
+    """A cell that is the same for several settings or queries need only be worked once."""
+    if not (part.step.fork and part.answer.is_number and boxes[1:]):
+        return
+    for other in working.variant.setup.parts:
+        if other is not part and other.step.origin == part.step.origin:
+            earlier = {box.index: box for box in working.boxes.get(other.name, ())}
+            for box in wrong(boxes):
+                first = earlier.get(box.index)
+                if first and (first.right, first.value) == (box.right, box.value):
+                    box.verdict, box.meant = "follow_through", first.meant
+                    box.rests_on = (other.name,)
+
+
 def remainder(working: Working, part: Part, boxes: list[TypedBox]) -> None:
     """Of two faulty boxes that keep their part's total, one follows from the other."""
     variant, values = working.variant, [box.value for box in boxes]

@@ -9,7 +9,7 @@ from exgen.errors import Unreadable
 from exgen.exact import Rational, Special, rational_total
 from exgen.marking.boxes import TypedBox, wrong
 from exgen.marking.diagnosis import one_mistake, two_mistakes
-from exgen.marking.honest_work import follow_through, remainder, rounded_as_asked
+from exgen.marking.honest_work import follow_through, remainder, rounded_as_asked, same_again
 from exgen.marking.no_work import withhold
 from exgen.marking.verdicts import FEEDBACK, UNPAID, WRONG_FORM, CellMark, Marks, Verdict
 from exgen.marking.working import Working
@@ -20,7 +20,7 @@ from exgen.variants import Variant
 from exgen.variants.entries import Entry, read_answer, spread
 from exgen.variants.notation import feedback_on
 
-RULES = (rounded_as_asked, follow_through, one_mistake, remainder, two_mistakes)
+RULES = (rounded_as_asked, follow_through, same_again, one_mistake, remainder, two_mistakes)
 
 
 def mark(variant: Variant, answers: Mapping[str, str], *, is_lenient: bool = False) -> Marks:

@@ -200,3 +200,30 @@ def test_multiple_choice_offers_the_mistakes_and_marks_each_students_order():
         assert len({option.cells for option in variant.choices["distance"]}) == 4
     fixed = variant_of({"kind": "distance", "choices": 4, "data": {"a": [0, 0], "b": [2, 4]}})
     assert {"no_square_root", "manhattan_used"} <= {o.mistake for o in fixed.choices["distance"]}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("0.37 0.3 0.3 0.6", "0.37 0.3 0.3 0.6", ["follow_through", *["correct"] * 3]),
+        ("0.37 0.3 0.3 0.6", "0.41 0.3 0.3 0.6", ["wrong", *["correct"] * 3]),
+        ("0.37 0.3 0.3 0.6", "0.3 0.37 0.3 0.6", ["correct", "wrong", "correct", "correct"]),
+        ("0.37 0.21 0.45 0.83", "0.37 0.21 0.45 0.83", ["wrong"] * 4),
+    ],
+)
+def test_a_slip_in_what_two_queries_share_costs_one_box(first, second, expected):
+    documents = ["red cat", "red dog", "cat dog", "blue"]
+    data = {"documents": documents, "query": {"each": ["red cat", "dog"]}}
+    variant = variant_of({"kind": "text_retrieval", "data": data, "ask": ["idf"]})
+    names = [part.name for part in variant.setup.parts]
+    marks = mark(variant, dict(zip(names, (first, second), strict=True)))
+    assert [cell.verdict for cell in marks.parts.values()][4:] == expected
+
+
+def test_the_same_wrong_number_for_another_querys_own_distance_is_wrong_again():
+    data = {"rows": ROWS, "labels": list("AABBAB"), "query": {"each": [[0, 0], [1, 0]]}}
+    variant = variant_of({"kind": "knn_classification", "data": data, "ask": ["distances"]})
+    answers = variant.printed_key()
+    firsts = [variant.boxes_of[part.name][0] for part in variant.setup.parts]
+    marks = mark(variant, answers | dict.fromkeys(firsts, "5.83"))
+    assert [marks.parts[box].verdict for box in firsts] == ["wrong", "wrong"]

@@ -485,7 +485,7 @@ def test_a_slip_may_lead_to_another_branchs_answer():
 def test_branches_with_the_same_key_may_have_the_same_slip():
     data = {"rows": [[12], [25], [37], [48]], "labels": list("ABAB"), "query": [1]}
     variant = fixed("knn_classification", data, "distances", "neighbours", **METRICS)
-    assert signs(variant, *["11; 42; 36; 47", "1, 3"] * 2) == "✓✗✓✓ → ✓✗✓✓ →"
+    assert signs(variant, *["11; 42; 36; 47", "1, 3"] * 2) == "✓✗✓✓ → ✓→✓✓ →"
 
 
 @pytest.mark.parametrize(
