@@ -15,8 +15,8 @@ from render.samples import pages
 import exgen
 from exgen.records.layouts import load_run, run_names
 from exgen.records.page_codes import PageCode
+from exgen.render.formats.page_codes import with_codes
 from exgen.render.formats.pdf import Typesetter
-from exgen.render.formats.pdf_files import TypstPdf
 
 PER_MM = 5
 RELEASED = Path(__file__).with_name("look-0.1.0")
@@ -112,16 +112,13 @@ def test_a_screen_reader_meets_no_picture_without_a_description(built):
     assert all("/Alt" in element for element in found if element.get("/S") == "/Figure")
 
 
-def test_packing_keeps_every_object_and_halves_the_file():
-    table = '#table(columns: 9, ..range(90).map(n => "stream 1 0 R endobj"))'
-    content, _ = Typesetter({}, False).export(f"= trailer startxref endobj\n{table}#pagebreak()Two")
-    packed = TypstPdf(content).packed()
-    old, new = (PdfReader(BytesIO(file), strict=True) for file in (content, packed))
-    assert (old.trailer["/ID"], old.metadata) == (new.trailer["/ID"], new.metadata)
-    for number in range(1, old.trailer["/Size"]):
-        before, after = (reader.get_object(number) for reader in (old, new))
-        assert serialised(before) == serialised(after)
-    assert len(packed) < len(content) / 2
+def test_the_codes_leave_the_text_and_the_tags_halve_in_size():
+    table = "#table(columns: 9, ..range(180).map(str))"
+    content, _ = Typesetter({}, False).export(f"= One\n{table}#pagebreak()Two")
+    coded = with_codes(content, [], [], [lambda page, corner: f"{page} {corner}"]).pdf
+    old, new = (PdfReader(BytesIO(file), strict=True) for file in (content, coded))
+    assert [p.extract_text() for p in old.pages] == [p.extract_text() for p in new.pages]
+    assert len(coded) < len(content) / 2
 
 
 def test_one_typesetter_takes_documents_that_differ_within_a_letter():
@@ -129,11 +126,6 @@ def test_one_typesetter_takes_documents_that_differ_within_a_letter():
     for letter in "₂ł":  # in UTF-8, of different lengths and with the same last byte
         source = f'#metadata("{letter}")<letter>'
         assert typesetter.export(source, "query(<letter>).first().value")[1] == letter
-
-
-def serialised(pdf_object):
-    pdf_object.write_to_stream(file := BytesIO())
-    return file.getvalue()
 
 
 def test_every_answer_of_the_key_has_its_box_or_its_ticks(built):

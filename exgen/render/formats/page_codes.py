@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from io import BytesIO
 from typing import Any, NamedTuple
 
 from exgen.document.layout import Area, BoxArea, PageLayout
-from exgen.render.formats.pdf_files import TypstPdf
 from exgen.render.formats.qr import symbol
 
 Payloads = Callable[[int, int], str]
@@ -33,25 +33,32 @@ def with_codes(
     codes: Sequence[Payloads],
 ) -> Scannable:
     """`spans` has each paper's first and last page. A lone paper needs none."""
-    pdf, boxes, names = TypstPdf(content), defaultdict(list), {}
+    from pikepdf import ObjectStreamMode, Pdf  # late: other formats start sooner without it
+
+    pdf, boxes, names = Pdf.open(BytesIO(content)), defaultdict(list), {}
     for page, x, y, name, option, width, height in spots:
         area = Area(round(x, 2), round(y, 2), round(width, 2), round(height, 2))
         if name:
             boxes[page].append(BoxArea(name, area, option))
         else:
             names[page] = area
-    sizes = [(round(x / _POINTS, 2), round(y / _POINTS, 2)) for x, y in pdf.page_sizes]
+    leaves = list(pdf.pages)
+    sizes = [[round(float(leaf.mediabox[at]) / _POINTS, 2) for at in (2, 3)] for leaf in leaves]
     pages = [
-        PageLayout(*size, _corners(*size), tuple(boxes[page]), names.get(page))
-        for page, size in enumerate(sizes, 1)
+        PageLayout(width, height, _corners(width, height), tuple(boxes[page]), names.get(page))
+        for page, (width, height) in enumerate(sizes, 1)
     ]
     layouts = []
     for (first, last), says in zip(spans if codes[1:] else [(1, len(pages))], codes, strict=True):
         layouts.append(own := tuple(pages[first - 1 : last]))
         for index, layout in enumerate(own):
-            drawn = (_code(says(index + 1, corner), layout, corner) for corner in range(4))
-            pdf.draw(first - 1 + index, " ".join(drawn).encode())
-    return Scannable(pdf.packed(), layouts)
+            drawn = " ".join(_code(says(index + 1, corner), layout, corner) for corner in range(4))
+            # Over everything on the page. As an artifact, it is passed over by a screen reader.
+            leaves[first - 1 + index].contents_add(b"q", prepend=True)
+            leaves[first - 1 + index].contents_add(f"Q /Artifact BMC {drawn} EMC".encode())
+    # Object streams halve the file, as Typst does not compress a screen reader's tags.
+    pdf.save(file := BytesIO(), object_stream_mode=ObjectStreamMode.generate, deterministic_id=True)
+    return Scannable(file.getvalue(), layouts)
 
 
 def _corners(width: float, height: float) -> tuple[Area, ...]:
