@@ -11,6 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from exgen.classroom.likeness.evidence import Fit, evidence_with_slips
 from exgen.classroom.likeness.search import find_likenesses
 from exgen.classroom.likeness.sheet_index import Index, chance
 from exgen.classroom.likeness.traces import Answer, Trace
@@ -170,6 +171,7 @@ def test_boxes_that_their_sheet_lacks_count_only_if_they_are_right():
     key = {str(box): number(1, 0, box) for box in range(3)}
     assert found("tttxxx", key=key)
     assert not found("ttto", 11, key=key)
+    assert found("ttt s", key=key).shared.keys() == {0, 1}
 
 
 @pytest.mark.parametrize(("word", "is_found"), [("ttt", True), ("ttbb", False)])
@@ -204,10 +206,49 @@ def test_in_an_lms_a_classmates_whole_attempt_is_one_choice():
     assert sheets_of(found("tt t s", 200, exported=True)) == [1, 1, 1]
 
 
-def test_slips_in_common_raise_the_odds_to_the_fourth_power_at_most():
-    """Odds of 16 become 66,000. Among 119 sheets, those of 11 become only 15,000."""
-    assert found("sssssstx")
-    assert not found("sssssstxx", 119)
+@pytest.mark.parametrize(
+    ("count", "slips_from", "is_found"), [(10, 0, True), (11, 0, False), (10, 1e-3, False)]
+)
+def test_slips_in_common_count_if_their_key_is_twice_as_likely(count, slips_from, is_found):
+    """With four fifths astray, one rare value gives odds of 20.8, and each slip takes a fifth.
+    A slip that lies near the student's own key speaks for that."""
+    word = "t" + "s" * count
+    answers = trace_of(0, 0, word, None, 1).answers
+    answers["1"] = answers["1"]._replace(as_slip=slips_from)
+    assert bool(found(word, mine={"answers": answers})) == is_found
+
+
+@pytest.mark.parametrize(
+    ("chances", "at_home", "nearer", "counts"),
+    [([(1, 0.1)], 1, 0, True), ([(1, 0.1)], 2, 0, False), ([(0, 1)], 0, 5, False)],
+)
+def test_slips_count_only_if_their_key_beats_chance_and_the_own(chances, at_home, nearer, counts):
+    fit = Fit(at_home, [at_home] * 6, 10, nearer, chances)
+    assert evidence_with_slips([fit]) == 10 * counts
+
+
+@pytest.mark.parametrize(
+    ("values", "is_found"),
+    [((7.3, 8.3), True), ((7.3, 7.3), False), ((7.3, 0.0), False), ((7.3, 1.0), False)],
+)
+def test_a_filler_that_both_wrote_is_no_slip_in_common(values, is_found):
+    answers = trace_of(0, 0, "sst", None, 1).answers
+    slips = dict(zip("01", values, strict=True))
+    answers |= {box: Answer(value, 0.01, 0) for box, value in slips.items()}
+    mine = {"answers": answers, "slips": slips | {"2": answers["2"].value}}
+    assert bool(found("sst", mine=mine, slips=slips)) == is_found
+
+
+def test_fillers_count_neither_way_whatever_their_key_has_there():
+    trace = trace_of(0, 0, "s" * 8 + "ttt", None, 1)
+    slips = dict.fromkeys("01234567", 7.3)
+    answers = trace.answers | dict.fromkeys(slips, Answer(7.3, 0.01, 0, 0.1))
+    key = dict.fromkeys(slips, ("word",)) | {box: answers[box].value for box in ("8", "9", "10")}
+    assert found("s" * 8 + "ttt", mine={"answers": answers}, slips=slips, key=key)
+
+
+def test_only_unexplained_values_lose_by_going_together():
+    assert found("mmmm mmmm tt", is_twin=lambda sheet, box: sheet <= 2)
 
 
 def test_a_slip_that_others_made_too_is_less_rare():

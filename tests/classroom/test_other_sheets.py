@@ -85,6 +85,14 @@ def test_a_script_full_of_slips_is_traced_to_its_writer_who_is_not_queried(tmp_p
     assert all(names(done, n, n % 4) for n in range(4, 40))
 
 
+@pytest.mark.parametrize("filler", ["0", "1", "10"])
+def test_students_who_fill_every_box_alike_are_not_taken_for_copies(filler, tmp_path):
+    key = issued({"problems": SHORT}, 40, seed=6)
+    lazy = dict.fromkeys(row(keys_of(key)[0]), filler)
+    for pair in range(0, 8, 2):
+        assert not graded(key, {pair: lazy, pair + 1: lazy}, tmp_path / str(pair)).queries
+
+
 def test_answers_are_found_under_the_numbers_of_the_students_own_order(tmp_path):
     key = issued({"problems": [SHUFFLED[0] | {"problems": MIXED}]}, 8, seed=2)
     orders = [[record["problem"] for record in sheet.questions] for sheet in key.sheets]

@@ -5,19 +5,23 @@ an answer adds as much as its value is rare. Both sheets are judged alike: a sha
 stray from the sheet, and land where chance puts them. Evidence is the one fit less the other.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import log
 from typing import NamedTuple
 
 from exgen.classroom.likeness.candidate_sheets import Question, Sources
 from exgen.classroom.likeness.sheet_index import Index, chance
-from exgen.classroom.likeness.traces import Answer
+from exgen.classroom.likeness.traces import Answer, slip_chance
 
 _CHANGED = 1 / 5
 """The share of a copy's answers that stray."""
 _SLIPPED = (0.05, 0.2, 0.4, 0.6, 0.8, 1)
 """That of a student's own. They get whichever suits them best, so weak work is no evidence."""
-_SLIPS_PER_KEY = 3
+_LEAD = log(2)
+
+_Chances = Sequence[tuple[float, float]]
+"""For each answer, that of sound work on a sheet giving it, and that of its value by accident."""
 
 
 class Fit(NamedTuple):
@@ -25,10 +29,13 @@ class Fit(NamedTuple):
 
     there: float = 0
     """To its key."""
-    slips: float = 0
-    """To the wrong answers of whoever sat it."""
     at_home: Sequence[float] = (0,) * len(_SLIPPED)
     """For each share of slips."""
+    slips: float = 0
+    """What it adds that whoever sat that sheet wrote the same wrong answers."""
+    nearer: float = 0
+    """How much nearer those lie to its key than to the student's own, as slips tend to."""
+    chances: _Chances = ()
     borrowed: int = 0
     """How many answers fit there, and are not right at home."""
     own: int = 0
@@ -40,19 +47,27 @@ class Fit(NamedTuple):
 
 
 def evidence(*fits: Fit) -> float:
-    at_home = map(sum, zip(*(fit.at_home for fit in fits), strict=True))
-    return sum(fit.there for fit in fits) - max(at_home, default=0)
+    return sum(fit.there for fit in fits) - _at_home(fits)
 
 
 def evidence_with_slips(script: Sequence[Fit]) -> float:
-    """Slips in common link two scripts, but do not say which came first. So they only strengthen
-    what the whole script's fit to the two keys says."""
-    by_key = evidence(*script)
-    return by_key + min(sum(fit.slips for fit in script), _SLIPS_PER_KEY * max(by_key, 0))
+    """Slips in common link two scripts, but do not say which came first. So they count only if the
+    answers, slips and all, suit that key better than both chance and the student's own."""
+    by_key, slips = evidence(*script), sum(fit.slips for fit in script)
+    if not slips:
+        return by_key
+    chances = [pair for fit in script for pair in fit.chances]
+    there = max(_fit(share, chances) for share in _SLIPPED)
+    lead = there + sum(fit.nearer for fit in script) - _at_home(script)
+    return by_key + slips if there > 0 and lead > _LEAD else by_key
 
 
-def _fit(strays: float, if_sound: float, by_chance: float) -> float:
-    return log(strays + (1 - strays) * if_sound / by_chance)
+def _at_home(fits: Sequence[Fit]) -> float:
+    return max(map(sum, zip(*(fit.at_home for fit in fits), strict=True)), default=0)
+
+
+def _fit(strays: float, chances: _Chances) -> float:
+    return sum([log(strays + (1 - strays) * sound / accident) for sound, accident in chances])
 
 
 class Comparison:
@@ -61,54 +76,73 @@ class Comparison:
     def __init__(self, sources: Sources, place: int, question: Question) -> None:
         self._sources, self._place, self.question = sources, place, question
         self._answers = question.trace.answers or {}
+        self._uses = Counter(answer.value for answer in self._answers.values())
         at_home = [
             (answer.if_own, _chance(sources.keys, question.problem, box, answer))
             for box, answer in self._answers.items()
             if answer.if_own is not None and box in question.trace.key
         ]
-        self._at_home = [sum(_fit(share, *own) for own in at_home) for share in _SLIPPED]
+        self._at_home = [_fit(share, at_home) for share in _SLIPPED]
 
     def ceiling(self) -> Iterator[float]:
         """For each share of slips, the evidence if one sheet had every answer."""
         keys, problems = self._sources.keys, self._sources.problems(self._place, self.question)
-        there = sum(
-            _fit(_CHANGED, 1, min(_chance(keys, problem, box, answer) for problem in problems))
+        chances = [
+            (1, min(_chance(keys, problem, box, answer) for problem in problems))
             for box, answer in self._answers.items()
             if answer.if_own is not None
-        )
+        ]
+        there = _fit(_CHANGED, chances)
         return (max(there - at_home, 0) for at_home in self._at_home)
 
     def beside(self, partner: Question | None) -> Fit:
         if not (self._answers and partner) or partner.record == self.question.record:
             return Fit()
-        keys, slips = self._sources.keys, self._sources.slips
-        problem, theirs = partner.problem, partner.trace
-        there, in_slips, borrowed, own, changed = 0.0, 0.0, 0, 0, 0
-        shared, unexplained = set[str](), dict[str, Answer]()
+        keys, problem, theirs = self._sources.keys, partner.problem, partner.trace
+        in_slips, nearer, borrowed, own, changed = 0.0, 0.0, 0, 0, 0
+        shared, unexplained, chances = set[str](), dict[str, Answer](), list[tuple[float, float]]()
         for box, answer in self._answers.items():
             is_right = answer.if_own != 0 and box not in self.question.trace.slips
             is_key = answer.fits(theirs.key.get(box))
-            if not (is_key or answer.fits(theirs.slips.get(box))):
-                own += is_right
-                if is_right or box in theirs.key:
-                    changed += not is_right
-                    there += 0 if answer.if_own is None else log(_CHANGED)
+            fits = is_key or answer.fits(theirs.slips.get(box))
+            if not (fits or is_right or box in theirs.key):
                 continue
-            borrowed += not is_right
-            if is_right:
+            borrowed += fits and not is_right
+            own += is_right and not fits
+            changed += not (fits or is_right)
+            if fits and is_right:
                 shared.add(box)
             if answer.if_own is None:
                 continue
-            by_chance = _chance(keys, problem, box, answer)
-            if is_key:
-                there += _fit(_CHANGED, 1, by_chance)
-                unexplained |= {} if answer.if_own else {box: answer}
-            else:
-                others = max(slips.count(problem, box, answer) - 2, 0)
-                as_slip = chance(answer, others, slips.questions[problem])
-                in_slips += _fit(_CHANGED, 1, max(by_chance, as_slip))
-        there -= _in_step(keys, problem, unexplained)
-        return Fit(there, in_slips, self._at_home, borrowed, own, changed, frozenset(shared))
+            by_accident = _chance(keys, problem, box, answer) if fits else 1
+            chances.append((is_key, by_accident))
+            if is_key and not answer.if_own:
+                unexplained[box] = answer
+            elif fits and not is_key:
+                as_slip = max(by_accident, self._as_their_slip(problem, box, answer))
+                in_slips += _fit(_CHANGED, [(1, as_slip)]) - log(_CHANGED)
+                from_theirs = slip_chance(answer.value, theirs.key.get(box), answer.reach)
+                nearer += log(from_theirs / answer.as_slip) if from_theirs and answer.as_slip else 0
+        there = _fit(_CHANGED, chances) - _in_step(keys, problem, unexplained)
+        return Fit(
+            there,
+            self._at_home,
+            in_slips,
+            nearer,
+            chances,
+            borrowed,
+            own,
+            changed,
+            frozenset(shared),
+        )
+
+    def _as_their_slip(self, problem: int, box: str, answer: Answer) -> float:
+        """The chance that both wrote it by accident. Anyone may fill boxes with one number."""
+        if self._uses[answer.value] > 1 or answer.value in (0, 1):
+            return 1
+        slips = self._sources.slips
+        others = max(slips.count(problem, box, answer) - 2, 0)
+        return chance(answer, others, slips.questions[problem])
 
 
 def _chance(keys: Index, problem: int, box: str, answer: Answer) -> float:

@@ -127,7 +127,7 @@ def _answers(variant: Variant, marks: Marks, trace: Trace) -> Iterator[tuple[str
             reach = max(_HALF * 0.1 ** part.rule.places(cell.value), rounding)
         follows = cell.verdict == "follow_through" or UNEARNED in cell.said
         if cell.verdict == "wrong" and not follows:
-            yield box, Answer(value, reach, 0, _as_slip(value, trace.key.get(box), reach))
+            yield box, Answer(value, reach, 0, slip_chance(value, trace.key.get(box), reach))
         elif follows or not _uses_data(variant.setup.plan, part.name, answered):
             yield box, Answer(value, reach, None)
         elif cell.verdict == "correct" or cell.mistake in named:
@@ -137,7 +137,7 @@ def _answers(variant: Variant, marks: Marks, trace: Trace) -> Iterator[tuple[str
             yield box, Answer(value, reach, _MISTAKE)
 
 
-def _as_slip(value: Value, own: Value | None, reach: float) -> float:
+def slip_chance(value: Value, own: Value | None, reach: float) -> float:
     """As if the slip could have fallen anywhere within twice its size of the right value."""
     if not (isinstance(value, float) and isinstance(own, float) and reach):
         return 0
