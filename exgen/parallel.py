@@ -74,6 +74,7 @@ def _start_method() -> str:
 
 def _start(function: Any, shared: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports an interruption, once
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fork would have the parent's handler
     _worker_state[:] = function, shared
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

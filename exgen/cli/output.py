@@ -43,6 +43,17 @@ def listed(lines: Sequence[str]) -> Iterator[str]:
 
 @contextmanager
 def running() -> Iterator[Runner]:
+    """A job that is killed ends as with Ctrl+C, so it leaves no answers in temporary files."""
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with _runner() as runner:
+            yield runner
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+
+
+@contextmanager
+def _runner() -> Iterator[Runner]:
     """Every core, with progress bars once the work proves long, and none when piped."""
     if not sys.stderr.isatty():
         yield Runner(all_cores())

@@ -1,5 +1,6 @@
 import errno
 import json
+import signal
 import subprocess
 import sys
 
@@ -118,6 +119,22 @@ def test_an_interrupted_job_does_not_exit_as_done(monkeypatch):
 
     monkeypatch.setattr("exgen.solve", interrupted)
     assert run("solve", "distance").exit_code == 130
+
+
+def test_a_killed_export_leaves_no_answers_behind(monkeypatch, tmp_path):
+    def killed(*arguments):
+        assert list(spool.glob("*/*"))
+        assert callable(signal.getsignal(signal.SIGTERM))  # or the next line would end the tests
+        signal.raise_signal(signal.SIGTERM)
+
+    (spool := tmp_path / "temporary").mkdir()
+    usual = signal.getsignal(signal.SIGTERM)
+    monkeypatch.setattr("tempfile.tempdir", str(spool))
+    monkeypatch.setattr("exgen.lms.export.job.save_key", killed)
+    result = run("export", "moodle", "distance", "--variants", 1, "--out", tmp_path / "out")
+    assert result.exit_code == 130
+    assert not [*spool.iterdir(), *tmp_path.glob("out/*moodle*")]
+    assert signal.getsignal(signal.SIGTERM) == usual
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
