@@ -239,16 +239,24 @@ class Problem:
     def candidate(self, stream: Draw, option: int, *, to_issue: bool = True) -> Data:
         """The fixed data or a draw, checked against the settings. Raises `Unusable`."""
         branches = self.branches(option)
+        drawn_for = _most_demanding(branches)
         try:
-            data = self.data or self._draw_all(stream, branches)
+            data = self.data or self._draw_all(stream, drawn_for.settings)
         except ValidationError as failure:
             raise explain(failure) from None
         except OverflowError as overflow:
             raise self._past_limits(overflow) from None
         try:
-            if self.kind.validate:
-                for branch in branches:
+            for branch in branches if self.data else dict.fromkeys((drawn_for, *branches)):
+                if self.kind.validate:
                     self.kind.validate(branch.data(data), branch.settings)
+        except Unusable as fault:
+            is_own_table = self.data or self._sampler
+            if is_own_table or branch.settings == drawn_for.settings or fault.at[:1] != ("data",):
+                raise
+            cause = f"one draw must suit every value of `each`, but {fault.cause}"
+            remedy = "use `choose` in its place, or give `data` that suit them all"
+            raise Unusable(cause, remedy, ("settings",)) from None
         except OverflowError as overflow:
             if to_issue or not self.is_issued:
                 raise self._past_limits(overflow) from None
@@ -256,12 +264,7 @@ class Problem:
         self._asking.require(plan, self._asking.names(branches, data))
         return data
 
-    def _draw_all(self, stream: Draw, branches: tuple[Branch, ...]) -> Data:
-        """Numbers that suit scaling, say, also suit the branch without it."""
-        settings = branches[0].settings
-        if branches[1:]:
-            each = (branch.settings for branch in branches)
-            settings = max(each, key=lambda own: len(own.model_dump(exclude_defaults=True)))
+    def _draw_all(self, stream: Draw, settings: Settings) -> Data:
         data = self._draw(stream, settings)
         if self._carried.queries > 1:
             further = [
@@ -409,3 +412,10 @@ def _cases(generate: Source, kind: Kind) -> dict[str, Case]:
         if name not in kind.cases:
             raise generate.error(f"unknown case `{name}`", suggest(name, kind.cases), "case")
     return {name: kind.cases[name] for name in names}
+
+
+def _most_demanding(branches: Sequence[Branch]) -> Branch:
+    """Numbers that suit scaling, say, also suit the branch without it."""
+    if not branches[1:]:
+        return branches[0]
+    return max(branches, key=lambda own: len(own.settings.model_dump(exclude_defaults=True)))

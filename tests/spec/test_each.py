@@ -283,3 +283,16 @@ def test_a_figure_of_one_branch_is_left_out_with_the_others():
     )
     shown = (variant(metrics, "distance_matrix", figure=own, **spec) for own in (True, False))
     assert ["Figure" in repr(question_text(own).body) for own in shown] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [
+        ("kmeans", {"k": {"each": [2, 3]}}),
+        ("knn_classification", {"metric": {"each": ["euclidean", "mixed"]}}),
+    ],
+)
+def test_values_that_no_one_draw_suits_are_blamed_on_each(kind, settings, monkeypatch):
+    monkeypatch.setattr("exgen.spec.soundness._TRIAL_DRAWS", 5)
+    with pytest.raises(InputError, match=r"every value of `each`.*use `choose`"):
+        load_problem({"kind": kind, "settings": settings})
