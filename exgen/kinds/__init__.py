@@ -10,6 +10,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from exgen.errors import InputError
+
 if TYPE_CHECKING:
     from exgen.method import Kind
 
@@ -40,13 +42,33 @@ def find_kind(name: str) -> Kind | None:
         family = _modules()[name].relative_to(Path(__file__).parent).parts[0]
         kind = import_module(f"{__name__}.{family}.{name}").KIND
     elif name in _plugins():
-        kind = _plugins()[name].load()
+        kind = _plugin(name)
     return kind
 
 
+def _plugin(name: str) -> Kind:
+    from traceback import extract_tb
+
+    from exgen.method import Kind
+
+    try:
+        if isinstance(kind := _plugins()[name].load(), Kind):
+            return kind
+        fault = "its entry point is not a `Kind`"
+    except Exception as error:  # It is another package's code, and may fail in any way.
+        frames = [f for f in extract_tb(error.__traceback__) if f.name == "<module>"]
+        fault = f"{type(error).__name__}: {error}"
+        fault += f", in {frames[-1].filename}:{frames[-1].lineno}" if frames else ""
+    raise InputError(f"the plugin `{name}` is broken ({fault})", "mend or uninstall its package")
+
+
 def kind_summary(name: str) -> str:
-    """The first line of the module's docstring, read without the cost of importing it."""
+    """The first line of the module's docstring, read without the cost of importing it. For a
+    plugin, its title or what is wrong with it."""
     if name in _modules():
         with _modules()[name].open(encoding="utf-8") as source:
             return source.readline().strip().strip('"')
-    return str(_plugins()[name].load().title)
+    try:
+        return str(_plugin(name).title)
+    except InputError as error:
+        return f"Cannot be used: {error}"

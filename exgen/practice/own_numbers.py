@@ -1,5 +1,6 @@
 """A student's own numbers: a form made from a kind's data model."""
 
+import logging
 import re
 from collections.abc import Iterator, Mapping
 from inspect import get_annotations
@@ -124,8 +125,15 @@ def is_authored(problem: Problem) -> bool:
 
 def open_kinds(language: Language) -> dict[str, Problem]:
     """Those whose numbers and method a student can enter."""
-    problems = {name: load_problem({"kind": name}, language=language.code) for name in kind_names()}
-    return {name: p for name, p in problems.items() if not is_authored(p) and takes_own_numbers(p)}
+    found = {}
+    for name in kind_names():
+        try:
+            problem = load_problem({"kind": name}, language=language.code)
+            if not is_authored(problem) and takes_own_numbers(problem):
+                found[name] = problem
+        except Exception as error:  # One plugin's fault must not take the other kinds with it.
+            logging.getLogger(__name__).warning("Leaving out the kind `%s`: %s", name, error)
+    return found
 
 
 def form_messages() -> Iterator[Message]:
