@@ -21,6 +21,7 @@ from exgen.parallel import Runner
 from exgen.records.decisions import Decisions
 from exgen.records.key import Key, build_folder, is_build, load_key, store_path
 from exgen.records.returned import Returned, default_results
+from exgen.records.scans import withdraw_scan
 from exgen.records.site_store import opened
 from exgen.spec import Problem, Quiz, Spec, load_quiz
 
@@ -63,7 +64,11 @@ def grade_record(
         files = Files(returned, returned.index.files, partial(read, key=key))
         pen = PenFiles(returned, returned.index.marks, partial(read, key=key, as_marks=True))
         for path in withdraw:
-            if not (pen.withdraw(path) or files.withdraw(path)):
+            if pen.withdraw(path) or files.withdraw(path):
+                continue
+            if aside := withdraw_scan(folder, path):
+                files.notes.append(f"Withdrew the scan {path.name}. Its pages stay in {aside}")
+            else:
                 names = [kept.name for kept in returned.index.every]
                 remedy = suggest(path.name, names) if names else "leave out --withdraw"
                 raise InputError("is not among the files that are marked here", remedy, path)

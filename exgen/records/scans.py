@@ -108,6 +108,23 @@ def scanned_pages(folder: Path) -> list[ScannedPage]:
     return sorted(map(_load, paths), key=lambda page: (page.order, page.id))
 
 
+def withdraw_scan(folder: Path, file: Path) -> Path | None:
+    """Sets the pages of a wrong file aside, and says where. None if no file had this name.
+    Only its name was kept, so pages that may be another file's are never taken."""
+    is_from = re.compile(rf"{re.escape(file.name)}(:[0-9]+)?").fullmatch
+    if not (pages := [page for page in scanned_pages(folder) if is_from(page.place)]):
+        return None
+    remedy = "correct each page that should not count to `ignore`"
+    if not all(page.fault for page in pages):
+        raise InputError("a scan of this name has pages of this quiz", remedy, file)
+    if len({page.order[0] for page in pages}) > 1 or len({p.place for p in pages}) < len(pages):
+        raise InputError("several scans had this name", remedy, file)
+    (aside := _path(folder, "").with_name("withdrawn")).mkdir(exist_ok=True)
+    for path in (_path(folder, page.id) for page in pages):
+        path.replace(aside / path.name)
+    return aside
+
+
 def picture_of(folder: Path, picture: str, whole_page: bool = False) -> bytes:
     """A JPEG. A box that could not be cut out has its whole page. KeyError if there is none."""
     found = _PICTURE(picture)
