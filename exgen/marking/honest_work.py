@@ -84,8 +84,9 @@ def same_again(working: Working, part: Part, boxes: list[TypedBox]) -> None:
     """A cell that is the same for several settings or queries need only be worked once."""
     if not (part.step.fork and part.answer.is_number and boxes[1:]):
         return
-    for other in working.variant.setup.parts:
-        if other is not part and other.step.origin == part.step.origin:
+    parts = working.variant.setup.parts
+    for other in parts[: parts.index(part)]:
+        if other.step.origin == part.step.origin:
             earlier = {box.index: box for box in working.boxes.get(other.name, ())}
             for box in wrong(boxes):
                 first = earlier.get(box.index)

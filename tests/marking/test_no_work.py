@@ -488,6 +488,26 @@ def test_branches_with_the_same_key_may_have_the_same_slip():
     assert signs(variant, *["11; 42; 36; 47", "1, 3"] * 2) == "✓✗✓✓ → ✓→✓✓ →"
 
 
+def test_a_repeated_slip_is_forgiven_only_among_other_numbers_of_the_same_step():
+    line = {"rows": [[12], [25]], "targets": [10, 40], "query": [1]}
+    variant = fixed("knn_regression", line, "distances", "prediction", **METRICS)
+    assert signs(variant, *["11; 42", "27.3"] * 2) == "✓✗ ✗ ✓→ ✗"
+    second = list(variant.boxes_of.values())[2]
+    assert mark(variant, dict(zip(second, ("11", "42"), strict=True))).score == 0.5
+    rows = {"rows": [[1], [2], [4], [8], [13], [21]], "labels": list("AAABBB")}
+    variant = fixed("choose_k", rows, "predictions", metric=METRICS["metric"], ks=[1, 3])
+    key = variant.printed_key()
+    firsts = [boxes[0] for boxes in variant.boxes_of.values()]
+    marks = mark(variant, key | dict.fromkeys(firsts, "B"))
+    assert [marks.parts[box].verdict for box in firsts] == ["wrong", "wrong"]
+    words = {"documents": ["blue", "red dog", "red cat", "cat dog"]}
+    words["query"] = {"each": ["red", "dog cat"]}
+    variant = fixed("text_retrieval", words, "idf", "norms")
+    _, length, idf, _ = [boxes[0] for boxes in variant.boxes_of.values()]
+    marks = mark(variant, variant.printed_key() | {length: "0.67", idf: "0.67"})
+    assert marks.parts[idf].verdict == "wrong"
+
+
 @pytest.mark.parametrize(
     ("order", "follows"),
     [("21436", True), ("32154", False), ("2143658790abc", True), ("2143658709abc", False)],
