@@ -7,18 +7,20 @@ stray from the sheet, and land where chance puts them. Evidence is the one fit l
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from math import log
 from typing import NamedTuple
 
 from exgen.classroom.likeness.candidate_sheets import Question, Sources
 from exgen.classroom.likeness.sheet_index import Index, chance
-from exgen.classroom.likeness.traces import Answer, slip_chance
+from exgen.classroom.likeness.traces import Answer, Value, slip_chance
 
 _CHANGED = 1 / 5
 """The share of a copy's answers that stray."""
 _SLIPPED = (0.05, 0.2, 0.4, 0.6, 0.8, 1)
 """That of a student's own. They get whichever suits them best, so weak work is no evidence."""
 _LEAD = log(2)
+"""With less, the query about two like scripts may fall on the one that was copied."""
 
 _Chances = Sequence[tuple[float, float]]
 """For each answer, that of sound work on a sheet giving it, and that of its value by accident."""
@@ -76,13 +78,16 @@ class Comparison:
     def __init__(self, sources: Sources, place: int, question: Question) -> None:
         self._sources, self._place, self.question = sources, place, question
         self._answers = question.trace.answers or {}
-        self._uses = Counter(answer.value for answer in self._answers.values())
         at_home = [
             (answer.if_own, _chance(sources.keys, question.problem, box, answer))
             for box, answer in self._answers.items()
             if answer.if_own is not None and box in question.trace.key
         ]
         self._at_home = [_fit(share, at_home) for share in _SLIPPED]
+
+    @cached_property
+    def _uses(self) -> Counter[Value]:
+        return Counter(answer.value for answer in self._answers.values())
 
     def ceiling(self) -> Iterator[float]:
         """For each share of slips, the evidence if one sheet had every answer."""

@@ -46,8 +46,9 @@ def _search(sources: Sources, number: int) -> Likeness | None:
         fits = list(map(Comparison.beside, own, partners))
         some = [fit for fit in fits if evidence(fit) + _SINGLED_OUT > 0 and _belongs(fit)]
         in_part, as_whole = evidence(*some) + _SINGLED_OUT * len(some), evidence_with_slips(fits)
-        if max(in_part, as_whole) - luck > most and any(map(_belongs, fits)):
-            most = max(in_part, as_whole) - luck
+        beyond_luck = max(in_part, as_whole) - luck
+        if beyond_luck > most and any(map(_belongs, fits)):
+            most = beyond_luck
             found = _likeness(sources, script, partners, fits, as_whole > in_part)
     return found
 

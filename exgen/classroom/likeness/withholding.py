@@ -30,7 +30,7 @@ def withheld(marks: Marks, likeness: Likeness | None, place: int) -> Marks:
         box: _without_credit(cell, box in likeness.shared[place], feedback)
         for box, cell in marks.parts.items()
     }
-    return marks._replace(parts=cells, score=sum(cell.score for cell in cells.values()))
+    return marks.with_parts(cells)
 
 
 def _without_credit(cell: CellMark, is_shared: bool, feedback: Message) -> CellMark:
