@@ -15,6 +15,13 @@ import exgen
 from exgen.web.sites import open_site
 
 FIRST, SECOND, THIRD = (f"Q1.distances.{n}" for n in (1, 2, 3))
+# One step, since a reply could change the box between looking at it and typing.
+TYPE_OVER = """(box, text) => {
+  const shown = box.value + box.parentNode.lastElementChild.innerText;
+  box.value = text;
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+  return shown;
+}"""
 
 
 class Network:
@@ -255,11 +262,8 @@ def test_the_script_under_random_faults(quiz):
     for turn in range(100, 116):
         page, name = random.choice(pages), random.choice(names)
         quiz.network.fault = random.choice([None, None, "request", "reply"])
-        shown = box(page, name).evaluate(
-            "box => box.value + box.parentNode.lastElementChild.innerText"
-        )
+        shown = box(page, name).evaluate(TYPE_OVER, str(turn))
         replaced |= {text for text in typed if text in shown}
-        box(page, name).fill(str(turn))
         typed.add(str(turn))
         page.clock.run_for(2000)
         expect(page.locator("#saved")).not_to_have_text("Saving…")
