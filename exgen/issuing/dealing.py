@@ -19,6 +19,7 @@ from exgen.records.key import Key, Sheet
 from exgen.records.student import Student
 from exgen.spec import Quiz
 from exgen.variants import Variant, draw_variant
+from exgen.variants.fair_draws import Verdicts
 
 Record = Mapping[str, Any]
 # No 0, O, 1, I or L: codes are read from paper.
@@ -68,19 +69,21 @@ def pick_problems(quiz: Quiz, seed: str, owner: str) -> list[int]:
     return order
 
 
-def draw_for(quiz: Quiz, seed: str, owner: str, index: int, attempt: int = 0) -> Variant:
+def draw_for(
+    quiz: Quiz, seed: str, owner: str, index: int, attempt: int = 0, known: Verdicts | None = None
+) -> Variant:
     problem = quiz.problems[index]
     # A problem listed twice gives two variants; its place in the quiz matters no further.
     copy = sum(other.identity == problem.identity for other in quiz.problems[:index])
-    return draw_variant(problem, seed, owner, copy, attempt)
+    return draw_variant(problem, seed, owner, copy, attempt, verdicts=known)
 
 
 def record_of(variant: Variant, index: int) -> Record:
     return {"problem": index, **variant.to_record()}
 
 
-def draw_record(quiz: Quiz, seed: str, owner: str, index: int, attempt: int = 0) -> Record:
-    return record_of(draw_for(quiz, seed, owner, index, attempt), index)
+def draw_record(quiz: Quiz, seed: str, owner: str, index: int) -> Record:
+    return record_of(draw_for(quiz, seed, owner, index), index)
 
 
 def _draw_sheet(shared: tuple[Quiz, str], owner: str) -> list[Record]:
@@ -95,6 +98,8 @@ class Distinct:
         self._quiz, self._seed = quiz, seed
         self._seen: dict[str, set[bytes]] = defaultdict(set)
         self._exhausted: set[str] = set()
+        # As a problem's variants run out, nearly every draw repeats an earlier one.
+        self._verdicts: Verdicts = {}
         for record in issued:
             self._is_new(record)
 
@@ -111,13 +116,14 @@ class Distinct:
         return len(seen) > before
 
     def admit(self, owner: str, record: Record) -> Record:
-        problem = self._quiz.problems[record["problem"]]
+        problem = self._quiz.problems[index := record["problem"]]
         attempt = 0
         while not self._is_new(record) and problem.identity not in self._exhausted:
             attempt += 1
             found = len(self._seen[problem.identity])
             if attempt <= min(_LEAST_REDRAWS + 10 * found, 20 * _LEAST_REDRAWS):
-                record = draw_record(self._quiz, self._seed, owner, record["problem"], attempt)
+                variant = draw_for(self._quiz, self._seed, owner, index, attempt, self._verdicts)
+                record = record_of(variant, index)
             elif self._quiz.spec.repeats:
                 self._exhausted.add(problem.identity)
             else:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import lru_cache
+from hashlib import sha256
 from time import process_time
 
 from exgen.method import Data, Draw, Mistake, Unusable
@@ -20,6 +21,9 @@ _PILOT_VARIANTS = 60
 _PILOT_DRAWS = 1500
 _PILOT_LEAST = 4
 
+Verdicts = dict[tuple[Problem, int, bytes], int | str]
+"""By problem, option and data: a fair draw's working decimals, or the objection to it."""
+
 _REMEDIES = {
     "well posed": "widen the ranges or change the settings",
     "case": "widen the ranges, change the settings or drop the case",
@@ -30,17 +34,23 @@ _REMEDIES = {
 }
 
 
-def draw_variant(problem: Problem, *names: object, tally: Counter[str] | None = None) -> Variant:
+def draw_variant(
+    problem: Problem,
+    *names: object,
+    tally: Counter[str] | None = None,
+    verdicts: Verdicts | None = None,
+) -> Variant:
     """The variant that `names`, such as a seed and a student, always get.
 
-    `tally` counts why draws were rejected.
+    `tally` counts why draws were rejected. `verdicts` saves time where the same data come up often.
     """
     stream = problem.stream(problem.identity, *names)
     # Settings are chosen once, or those that are easier to satisfy would come up more often.
     option = stream.integer(0, len(problem.settings) - 1) if problem.settings[1:] else 0
-    variant = (
-        fixed_variant(problem, option) if problem.data else _fair(problem, option, stream, tally)
-    )
+    if problem.data:
+        variant = fixed_variant(problem, option)
+    else:
+        variant = _fair(problem, option, stream, tally, verdicts)
     choices = draw_choices(variant, stream)
     return variant.but(choices=choices) if choices else variant
 
@@ -90,34 +100,61 @@ def _safe_precision(variant: Variant, tries: int = _PRECISIONS_FOR_A_DRAW) -> Va
     return None
 
 
-def _sound(problem: Problem, option: int, stream: Draw, balanced: bool) -> Variant | str:
-    """One draw that meets every rule but `telling`, or the objection to it."""
-    try:
-        data = problem.candidate(stream, option)
-    except Unusable as unusable:
-        return f"well posed: {unusable.cause}"
+def _sound(problem: Problem, option: int, data: Data, aimed: Draw | None = None) -> Variant | str:
+    """A variant that meets every rule but `telling`, or the objection to it. It is balanced only
+    if a stream gives its aim."""
     variant = _first_precision(problem, option, data)
     if objection := fairness.well_posed(variant, problem.allowed):
         return objection
-    if balanced and (objection := fairness.not_guessable(variant, stream)):
+    if aimed and (objection := fairness.not_guessable(variant, aimed)):
         return objection
     if not (safe := _safe_precision(variant)):
         return "safe by hand: rounded working misses the tolerance"
     return fairness.safe_as_printed(safe) or safe
 
 
-def _fair(problem: Problem, option: int, stream: Draw, tally: Counter[str] | None) -> Variant:
+def _judged(problem: Problem, option: int, data: Data, aimed: Draw | None = None) -> Variant | str:
+    """Likewise with `telling`, and ready to issue."""
+    if isinstance(outcome := _sound(problem, option, data, aimed), str):
+        return outcome
+    if hidden := _untold(outcome):
+        return f"telling: the mistake `{hidden}` would not show"
+    return _with_headroom(outcome)
+
+
+def _next(problem: Problem, option: int, stream: Draw, verdicts: Verdicts | None) -> Variant | str:
+    try:
+        data = problem.candidate(stream, option)
+    except Unusable as unusable:
+        return f"well posed: {unusable.cause}"
+    if verdicts is None:
+        return _judged(problem, option, data, stream)
+    # Of all the rules, only balance depends on whose draw it is.
+    key = problem, option, sha256(repr(problem.form.write(data)).encode()).digest()
+    if key not in verdicts:
+        outcome = _judged(problem, option, data)
+        verdicts[key] = outcome if isinstance(outcome, str) else outcome.working_decimals
+    if isinstance(verdict := verdicts[key], str):
+        return verdict
+    variant = Variant(problem, option, data, verdict)
+    return fairness.not_guessable(variant, stream) or variant
+
+
+def _fair(
+    problem: Problem,
+    option: int,
+    stream: Draw,
+    tally: Counter[str] | None,
+    verdicts: Verdicts | None,
+) -> Variant:
     objections: Counter[str] = Counter()
     deadline = None
     for attempt in range(MAX_DRAWS):
-        outcome = _sound(problem, option, stream, balanced=True)
-        if isinstance(outcome, Variant):
-            if not (hidden := _untold(outcome)):
-                if tally is not None:
-                    tally += objections
-                _check_total(outcome)
-                return _with_headroom(outcome)
-            outcome = f"telling: the mistake `{hidden}` would not show"
+        if isinstance(outcome := _next(problem, option, stream, verdicts), Variant):
+            if tally is not None:
+                tally += objections
+            _check_total(outcome)
+            return outcome
         objections[outcome] += 1
         # The clock starts late and only ever ends in an error, so it cannot change a variant.
         if attempt >= 200 and process_time() > (
@@ -166,8 +203,11 @@ def _showable(problem: Problem, option: int) -> tuple[_Form, ...]:
     pilot: list[set[_Form]] = []
     forms: dict[_Form, Mistake] = {}
     for _ in range(_PILOT_DRAWS):
-        variant = _sound(problem, option, stream, balanced=False)
-        if isinstance(variant, Variant):
+        try:
+            data = problem.candidate(stream, option)
+        except Unusable:
+            continue
+        if isinstance(variant := _sound(problem, option, data), Variant):
             forms |= _demanding(variant.setup)
             pilot.append(_hidden(variant))
             if pilot.count(set()) == _PILOT_LEAST:

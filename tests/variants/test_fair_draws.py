@@ -71,6 +71,26 @@ def test_of_two_mistakes_that_cannot_both_show_the_commoner_must():
     assert values_of(drawn(range(1, 11), {"y": "x"}, mistakes), 40) == set(range(1, 9))
 
 
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "screening-test",
+        {"kind": "knn_classification", "settings": {"k": {"choose": [1, 3]}}},  # balanced
+        drawn(range(9), {"y": "1/x"}, {"square": "1/x^2"}, ask={"y": {"choices": 3}}),
+    ],
+)
+def test_known_verdicts_give_the_same_variants_with_nothing_judged_again(spec, monkeypatch):
+    problem, verdicts = load_problem(spec), {}
+
+    def records(**options):
+        return [draw_variant(problem, seed, **options).to_record() for seed in range(8)]
+
+    usual = records()
+    assert records(verdicts=verdicts) == usual
+    monkeypatch.delattr(fair_draws, "_judged")
+    assert records(verdicts=verdicts) == usual
+
+
 def test_rejected_draws_are_counted():
     problem, tally = load_problem(drawn([0, 0, 0, 2], {"y": "1/x"})), Counter()
     for seed in range(40):
