@@ -9,11 +9,11 @@ from exgen.authoring.describing import (
     answer_names,
     example,
     keys_of,
-    require_kind,
     sections,
 )
-from exgen.kinds import kind_names, kind_summary
+from exgen.kinds import for_each_kind, kind_summary
 from exgen.method import Kind
+from exgen.variants import Variant
 
 _SHARED_BY = 3
 _INTRODUCTION = """\
@@ -31,16 +31,16 @@ Placed = tuple[str, SpecKey]
 
 
 def reference_page() -> str:
-    kinds = dict(map(require_kind, kind_names()))
-    shared = _shared(kinds.values())
-    index = [(f"[`{name}`](#{name})", kind_summary(name)) for name in kinds]
+    examples = for_each_kind(example)
+    shared = _shared(variant.problem.kind for variant in examples.values())
+    index = [(f"[`{name}`](#{name})", kind_summary(name)) for name in examples]
     blocks = [
         _INTRODUCTION,
         _table(("Kind", "Problem"), index),
         "## Shared keys",
         "These mean the same in every kind that lists them as shared.",
         _key_table(shared),
-        *(block for name, kind in kinds.items() for block in _kind(name, kind, shared)),
+        *(block for name, variant in examples.items() for block in _kind(name, variant, shared)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
@@ -83,9 +83,9 @@ def _key_table(keys: Sequence[Placed]) -> str:
     return _table(("Under", "Key", "Values and meaning"), rows)
 
 
-def _kind(name: str, kind: Kind, shared: Sequence[Placed]) -> Iterator[str]:
-    variant, keys = example(name), _placed(kind)
-    steps = all_steps(kind, variant)
+def _kind(name: str, variant: Variant, shared: Sequence[Placed]) -> Iterator[str]:
+    kind = variant.problem.kind
+    keys, steps = _placed(kind), all_steps(kind, variant)
     yield f"## {name}"
     yield kind_summary(name)
     yield _key_table([placed for placed in keys if placed not in shared])

@@ -7,7 +7,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from exgen.authoring.describing import answer_names, require_kind, sections
 from exgen.bank import bank_files
-from exgen.kinds import kind_names, kind_summary
+from exgen.kinds import for_each_kind, kind_summary
 from exgen.method import Kind
 from exgen.spec.carried import CarriedSpec, DataForm
 from exgen.spec.instructors_table import TableSpec
@@ -30,7 +30,7 @@ class _SchemaGenerator(GenerateJsonSchema):
 
 def spec_schema() -> Schema:
     """The schema of every installed kind. It checks keys and types; `lint` checks the rest."""
-    kinds = dict(map(require_kind, kind_names()))
+    kinds = dict(for_each_kind(require_kind).values())
     models: dict[type[BaseModel], None] = dict.fromkeys(
         (*_COMMON, *(model for kind in kinds.values() for model in sections(kind).values()))
     )

@@ -5,15 +5,18 @@ Other packages add theirs through the entry point group `exgen.kinds`.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from exgen.errors import InputError
 
 if TYPE_CHECKING:
     from exgen.method import Kind
+
+_Made = TypeVar("_Made")
 
 
 @cache  # reads the disk
@@ -33,6 +36,22 @@ def _plugins() -> dict[str, Any]:
 
 def kind_names() -> list[str]:
     return sorted(_modules().keys() | _plugins().keys())
+
+
+def for_each_kind(make: Callable[[str], _Made]) -> dict[str, _Made]:
+    """By name. A plugin for which `make` fails is left out, with a warning. A fault in one of our
+    own kinds is raised."""
+    import logging
+
+    made = {}
+    for name in kind_names():
+        try:
+            made[name] = make(name)
+        except Exception as error:
+            if name in _modules():
+                raise
+            logging.getLogger(__name__).warning("Leaving out the kind `%s`: %s", name, error)
+    return made
 
 
 def find_kind(name: str) -> Kind | None:

@@ -1,6 +1,5 @@
 """A student's own numbers: a form made from a kind's data model."""
 
-import logging
 import re
 from collections.abc import Iterator, Mapping
 from inspect import get_annotations
@@ -10,7 +9,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
 from exgen.errors import InputError
-from exgen.kinds import kind_names, kind_summary
+from exgen.kinds import for_each_kind, kind_summary
 from exgen.messages import ENGLISH, Language, Message, text
 from exgen.method import OnlyWith, TableFields, Unusable
 from exgen.method.step import title_from
@@ -125,15 +124,12 @@ def is_authored(problem: Problem) -> bool:
 
 def open_kinds(language: Language) -> dict[str, Problem]:
     """Those whose numbers and method a student can enter."""
-    found = {}
-    for name in kind_names():
-        try:
-            problem = load_problem({"kind": name}, language=language.code)
-            if not is_authored(problem) and takes_own_numbers(problem):
-                found[name] = problem
-        except Exception as error:  # One plugin's fault must not take the other kinds with it.
-            logging.getLogger(__name__).warning("Leaving out the kind `%s`: %s", name, error)
-    return found
+
+    def if_open(name: str) -> Problem | None:
+        problem = load_problem({"kind": name}, language=language.code)
+        return problem if not is_authored(problem) and takes_own_numbers(problem) else None
+
+    return {name: problem for name, problem in for_each_kind(if_open).items() if problem}
 
 
 def form_messages() -> Iterator[Message]:
