@@ -77,10 +77,7 @@ def exact_text(number: Number) -> str:
         return _surd_text(number.signed_square)
     if _is_unwieldy(number):
         return fixed(number, 29 - magnitude(number))
-    if not isinstance(number, Real):
-        return str(number)
-    # As a student must type it: we refuse `log`, whose base is unclear.
-    return str(_printer().doprint(to_sympy(number))).replace("log(", "ln(")
+    return str(_printer().doprint(to_sympy(number)) if isinstance(number, Real) else number)
 
 
 @cache
@@ -90,6 +87,8 @@ def _printer() -> Any:
 
     printer = StrPrinter({"order": "none"})
     printer._print = lru_cache(maxsize=4096, typed=True)(printer._print)
+    # As a student must type it: we refuse `log`, whose base is unclear.
+    printer._print_log = lambda log: f"ln({printer._print(log.args[0])})"
     return printer
 
 

@@ -82,6 +82,10 @@ def test_the_printed_form_has_the_same_value():
         assert abs(ORACLE.mpf(str(printed)) - theirs) <= (abs(theirs) + 1) * 1e-30
 
 
+def test_a_logarithm_is_printed_as_a_student_must_type_it():
+    assert exact.exact_text(log(log(5))) == "ln(ln(5))"
+
+
 def test_identities_that_floats_miss():
     assert sqrt(2) + sqrt(8) == sqrt(18)
     assert (sqrt(2) + sqrt(3)) ** 2 == 5 + 2 * sqrt(6)
