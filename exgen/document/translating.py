@@ -17,7 +17,10 @@ _WORDS_OF = {Point: "label", Line: "name", Box: "label", Note: "text"}
 
 
 def in_words(content: _Content, language: Language) -> _Content:
-    """Inlines, blocks or a whole paper, with each message worded and each number spelt."""
+    """Inlines, blocks or a whole paper, with each message worded and each number spelt.
+
+    A kind's lists become tuples, because content is compared and remembered by its hash.
+    """
     worded: _Content = _worded(content, language)
     return worded
 
@@ -38,7 +41,9 @@ def _worded(content: Any, language: Language) -> Any:
         return kind(_worded(content.content, language))
     if kind is Table:
         header, rows = _worded((content.header, content.rows), language)
-        return Table(header, rows, content.align, content.highlight)
+        return Table(header, rows, content.align, frozenset(content.highlight))
+    if kind is list:
+        return _worded(tuple(content), language)
     if kind is Numeral:
         return language.plain(content)
     if kind in settled or not hasattr(kind, "__dataclass_fields__"):
@@ -65,15 +70,22 @@ def _figure(figure: Figure, language: Language) -> Figure:
 def _mark(mark: Mark, language: Language) -> Mark:
     field = _WORDS_OF[type(mark)]
     words = getattr(mark, field)
-    if isinstance(words, str):
-        return mark
-    worded: dict[str, Any] = {field: language.plain(words)}
-    return replace(mark, **worded)
+    if not isinstance(words, str):
+        worded: dict[str, Any] = {field: language.plain(words)}
+        mark = replace(mark, **worded)
+    try:
+        hash(mark)  # much quicker than looking for a list among its coordinates
+    except TypeError:
+        return in_words(mark, language)
+    return mark
 
 
 def _scale(scale: Scale, language: Language) -> Scale:
-    ticks = scale.ticks and tuple([(at, language.value(words)) for at, words in scale.ticks])
-    return Scale(language.value(scale.title), scale.limits, ticks, language.decimal_sign)
+    ticks = scale.ticks
+    if ticks is not None:
+        ticks = tuple([(at, language.value(words)) for at, words in ticks])
+    limits = in_words(scale.limits, language)
+    return Scale(language.value(scale.title), limits, ticks, language.decimal_sign)
 
 
 @lru_cache(maxsize=4096)  # most messages have no values
