@@ -4,12 +4,12 @@ import pytest
 from pypdfium2 import PdfDocument
 from render.samples import awkward_paper, ink_edges, knn_paper, pages
 
-from exgen.document import Equation, Handout, Heading, Look, Math, Paragraph, Table
+from exgen.document import Equation, Field, Grid, Handout, Heading, Look, Math, Paragraph, Table
 from exgen.messages import find_language
 from exgen.render.formats import pdf
 from exgen.render.formats.heading import heading_of
 from exgen.render.formats.pdf_files import join_pdfs
-from exgen.render.formats.text import columns, text_blocks, text_question
+from exgen.render.formats.text import TextWriter, columns, text_blocks, text_question
 from exgen.render.renderer import FORMATS, Renderer
 
 
@@ -126,6 +126,15 @@ def test_terminal_text_keeps_to_its_width():
     wide = text_blocks(awkward_paper().questions[0].body[:2], 70)
     assert max(map(columns, wide.splitlines())) <= 70
     assert all(f"Feature number {n}" in wide for n in range(18))
+
+
+@pytest.mark.parametrize("rows", [(), ("Row",)])
+def test_boxes_that_wrap_in_a_terminal_repeat_only_the_names_of_rows(rows):
+    answers = [f"answer{n}" for n in range(10, 22)]
+    grid = Grid((tuple(Field(own, own) for own in answers),), ("x",) * 12, rows)
+    panels = TextWriter(42).grid(grid).split("\n\n")
+    written = [panel.splitlines()[-1].split() for panel in panels]
+    assert written == [[*rows, *answers[at : at + 3]] for at in range(0, 12, 3)]
 
 
 def test_a_step_stays_with_its_formula_and_table(printed):

@@ -124,14 +124,15 @@ def _squeezed(table: Table, least: list[float], natural: list[float], line: floa
     return Panel(table, round(scale, 2), tuple(share / sum(widths) for share in widths))
 
 
-def column_groups(widths: Sequence[float], room: float) -> list[list[int]]:
-    """The columns, in even groups that fit the room. Each group repeats the first column."""
-    rest = sum(widths[1:])
-    even = rest / max(math.ceil(rest / max(room - widths[0], 1)), 1)
-    groups, used = [[0]], 0.0
-    for index in range(1, len(widths)):
-        if used and (used >= even or widths[0] + used + widths[index] > room):
-            groups.append([0])
+def column_groups(widths: Sequence[float], room: float, stubs: int = 1) -> list[list[int]]:
+    """The columns, in even groups that fit the room. Each group repeats the first `stubs` columns,
+    which name the rows."""
+    rest, room = sum(widths[stubs:]), room - sum(widths[:stubs])
+    even = rest / max(math.ceil(rest / max(room, 1)), 1)
+    groups, used = [[*range(stubs)]], 0.0
+    for index in range(stubs, len(widths)):
+        if used and (used >= even or used + widths[index] > room):
+            groups.append([*range(stubs)])
             used = 0
         groups[-1].append(index)
         used += widths[index]

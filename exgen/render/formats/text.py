@@ -81,12 +81,12 @@ class TextWriter(Writer):
     def equation(self, tex: str) -> str:
         return hanging("    ", self.indented().paragraph(text_maths(tex)))
 
-    def table(self, table: Table) -> str:
+    def table(self, table: Table, stubs: int = 1) -> str:
         cells = [[self.one_line(cell) for cell in row] for row in (table.header, *table.rows)]
         widths = [max(map(columns, column)) for column in zip(*cells, strict=True)]
         sides = alignment(table)
         panels = []
-        for shown in column_groups([width + len(_GAP) for width in widths], self.width - 1):
+        for shown in column_groups([width + len(_GAP) for width in widths], self.width - 1, stubs):
             lines = [_GAP.join(padded(row[i], widths[i], sides[i]) for i in shown) for row in cells]
             body = [
                 ("▸ " if index in table.highlight else "  ") + line
@@ -122,7 +122,7 @@ class TextWriter(Writer):
         if len(table.header) == len(table.rows) == 1 and not grid.columns:
             label = self.language.plain(text("Answer:"))
             return self.paragraph(self.inline((label, " ", table.rows[0][0])))
-        return self.table(table)
+        return self.table(table, stubs=1 if grid.rows else 0)
 
 
 def text_inline(inline: Inline) -> str:
