@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+import shutil
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -135,6 +136,20 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def drafting(out: Path, job: str) -> Iterator[Path]:
+    """A private folder in which everything is written before it is moved into `out`. The job must
+    have `out` to itself, for any such folder that a killed run left there is removed."""
+    for abandoned in out.glob(f".{job}-[0-9]*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    draft = out / f".{job}-{os.getpid()}"
+    draft.mkdir(0o700, parents=True)
+    try:
+        yield draft
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 def write_whole(path: Path, content: str | bytes, *, durable: bool = False) -> None:

@@ -18,7 +18,6 @@ from exgen.classroom.publishing.page_files import PageFiles, sealed_pages, wants
 from exgen.classroom.publishing.results_folder import (
     MARKS,
     changes_since,
-    drafting,
     keep_edited_marks,
     publish,
 )
@@ -42,6 +41,7 @@ from exgen.classroom.scripts import mark_script
 from exgen.classroom.waiting import with_gaps_known
 from exgen.errors import InputError
 from exgen.exact import Fraction, plain, rational_total, within
+from exgen.files import drafting
 from exgen.marking import CellMark, Marks
 from exgen.parallel import Runner
 from exgen.records import decisions
@@ -83,7 +83,7 @@ def grade_class(
     if feedback is None and run and basis and not (quiz.look.templates or quiz.look.logo):
         reusable = sealed_pages(out, run)
     shared = ascii((basis and basis.rules, rubrics))
-    with drafting(out) as draft:
+    with drafting(out, "grading") as draft:
         pages = PageFiles(FeedbackPages(quiz, rubrics), draft, shared, reusable)
         marker = _Marker(quiz, pages if has_pages else None)
         marked = _mark(key, marker, register, review, runner)

@@ -123,17 +123,15 @@ def test_an_interrupted_job_does_not_exit_as_done(monkeypatch):
 
 def test_a_killed_export_leaves_no_answers_behind(monkeypatch, tmp_path):
     def killed(*arguments):
-        assert list(spool.glob("*/*"))
+        assert list(tmp_path.glob("out/.exporting-*/*"))
         assert callable(signal.getsignal(signal.SIGTERM))  # or the next line would end the tests
         signal.raise_signal(signal.SIGTERM)
 
-    (spool := tmp_path / "temporary").mkdir()
     usual = signal.getsignal(signal.SIGTERM)
-    monkeypatch.setattr("tempfile.tempdir", str(spool))
     monkeypatch.setattr("exgen.lms.export.job.save_key", killed)
     result = run("export", "moodle", "distance", "--variants", 1, "--out", tmp_path / "out")
     assert result.exit_code == 130
-    assert not [*spool.iterdir(), *tmp_path.glob("out/*moodle*")]
+    assert not list(tmp_path.iterdir())
     assert signal.getsignal(signal.SIGTERM) == usual
 
 

@@ -235,8 +235,6 @@ def test_workers_write_the_same_package_as_one_core_and_leave_no_spool(tmp_path,
     problem = {"kind": "formula", "variables": {"x": {"min": 2, "max": 90}}}
     members = [{**problem, "steps": {"y": {"expression": f"{n} * x"}}} for n in (3, 5, 7)]
     quiz = {"problems": [{"pick": 2, "from": members}]}
-    (scratch := tmp_path / "scratch").mkdir()
-    monkeypatch.setattr("tempfile.tempdir", str(scratch))
     monkeypatch.setattr("exgen.parallel._WORTHWHILE_SECONDS", {"fork": 0, "spawn": 0})
     alone, shared = (
         exgen.export("moodle", quiz, tmp_path / str(n), variants=41, seed=1, runner=exgen.Runner(n))
@@ -248,7 +246,21 @@ def test_workers_write_the_same_package_as_one_core_and_leave_no_spool(tmp_path,
     assert set(CODE.findall(shared.package.read_text("utf-8"))) == {
         sheet.code for sheet in shared.key.sheets
     }
-    assert not list(scratch.iterdir())
+    assert not list(tmp_path.glob("*/.*"))
+
+
+def test_what_a_killed_export_left_is_in_its_folder_until_the_next(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "absent"))
+    with monkeypatch.context() as killed:
+        killed.setattr("shutil.rmtree", lambda *_, **__: None)
+        killed.setattr("exgen.lms.export.job.save_key", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            exgen.export("moodle", {"kind": "distance"}, tmp_path, variants=1)
+    [left] = tmp_path.iterdir()
+    assert list(left.iterdir())
+    left.rename(tmp_path / ".exporting-1")  # as if by another process
+    exgen.export("qti", {"kind": "distance"}, tmp_path, variants=1)
+    assert not list(tmp_path.glob(".*"))
 
 
 def test_exporting_again_keeps_every_issued_variant(tmp_path):

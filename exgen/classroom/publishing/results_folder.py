@@ -1,10 +1,7 @@
 """Writing the results folder, so that a run that is cut short leaves the last one whole."""
 
 import json
-import os
-import shutil
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from exgen.classroom.publishing import details
@@ -24,7 +21,6 @@ from exgen.records.returned import digest_of
 from exgen.records.student import Student
 
 MARKS = "marks.csv"
-_DRAFT = ".grading-"
 
 
 def _score(result: Result) -> tuple[Rational, Rational] | None:
@@ -70,19 +66,6 @@ def keep_edited_marks(out: Path, run: Run | None) -> list[str]:
         f"{MARKS} was edited by hand{whose}. The edits do not count, and are kept in {copy}. "
         "To change a mark, add a row to review.csv and grade again."
     ]
-
-
-@contextmanager
-def drafting(out: Path) -> Iterator[Path]:
-    """A folder in which everything is written before it is moved into place."""
-    for abandoned in out.glob(f"{_DRAFT}*"):
-        shutil.rmtree(abandoned, ignore_errors=True)
-    draft = out / f"{_DRAFT}{os.getpid()}"
-    draft.mkdir(parents=True)
-    try:
-        yield draft
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
 
 
 def publish(

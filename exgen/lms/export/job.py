@@ -13,6 +13,7 @@ from typing import NamedTuple
 from exgen.document import Heading
 from exgen.errors import InputError, suggest
 from exgen.exact import Rational
+from exgen.files import drafting
 from exgen.issuing.changes import bank_notes, starting_key
 from exgen.issuing.dealing import Distinct, Record, code_for, draw_for, draw_record, record_of
 from exgen.issuing.roster import numbered
@@ -88,8 +89,9 @@ def export_quiz(
     samples = [draw_record(quiz, earlier.seed, owners[0], n) for n in range(len(quiz.problems))]
     tag = code_for((quiz.raw, samples), 6)
     sheets = {sheet.student.id: sheet for sheet in earlier.sheets}
-    with Spool() as spool, Drafts(folder) as drafts:
-        maker = _Maker(target.items, quiz, earlier.seed, slots, sheets, spool.folder)
+    with drafting(folder, "exporting") as waiting, Spool(waiting) as spool:
+        drafts = Drafts(folder, waiting)
+        maker = _Maker(target.items, quiz, earlier.seed, slots, sheets, waiting)
         questions = maker.make_distinct(orders, runner, target.seconds_each)
         filled = [(slot, list(islice(questions, slot.size))) for slot in slots]
         contents = Contents(quiz, tag, filled, spool.read, runner.workers)
@@ -97,7 +99,7 @@ def export_quiz(
         # The key comes first: a package without one could never be marked.
         key = replace(earlier, sheets=tuple(sheets.values()), quiz_file=quiz_file)
         save_key(key, folder)
-    files = tuple(drafts.paths)
+        files = drafts.put_in_place()
     for stale in {path for own in target.sometimes for path in folder.glob(own)}.difference(files):
         stale.unlink()
     steps = tuple(step.format(file=files[0], folder=folder) for step in target.steps)

@@ -1,7 +1,6 @@
 """What every kind of package is made from."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from html import escape
@@ -11,7 +10,6 @@ from typing import Any, BinaryIO, NamedTuple
 
 from exgen.document import Block, Figure, Illustration, Words
 from exgen.exact import Rational, plain
-from exgen.files import replacing
 from exgen.lms.export.layout import LmsQuestion
 from exgen.lms.export.spool import Piece, Spooled, Written
 from exgen.render.formats.writer import printable
@@ -64,23 +62,27 @@ class Contents(NamedTuple):
         return (self.read(piece) if isinstance(piece, Piece) else piece for piece in pieces)
 
 
-class Drafts(ExitStack):
-    """An export's files, which take their places together unless the block fails."""
+class Drafts:
+    """An export's files, which wait in another folder until all are written."""
 
-    def __init__(self, folder: Path) -> None:
-        super().__init__()
-        self._folder = folder
+    def __init__(self, folder: Path, waiting: Path) -> None:
+        self._folder, self._waiting = folder, waiting
         self.paths: list[Path] = []
 
     def open(self, name: str) -> BinaryIO:
-        self.paths.append(path := self._folder / name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        return self.enter_context(replacing(path)).open("wb")
+        self.paths.append(self._folder / name)
+        return (self._waiting / f"draft-{len(self.paths)}").open("wb")
 
     def write(self, name: str, pieces: Iterable[bytes]) -> Path:
         with self.open(name) as file:
             file.writelines(pieces)
         return self.paths[-1]
+
+    def put_in_place(self) -> tuple[Path, ...]:
+        for number, path in enumerate(self.paths, 1):
+            path.parent.mkdir(exist_ok=True)
+            (self._waiting / f"draft-{number}").replace(path)
+        return tuple(self.paths)
 
 
 class Target(NamedTuple):

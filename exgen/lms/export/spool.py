@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from itertools import accumulate
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import BinaryIO, NamedTuple
 
 
@@ -33,14 +32,14 @@ def spooled(folder: Path, questions: Sequence[Written]) -> list[Spooled]:
 
 
 class Spool(ExitStack):
-    def __init__(self) -> None:
+    def __init__(self, folder: Path) -> None:
         super().__init__()
-        self.folder = Path(self.enter_context(TemporaryDirectory()))
+        self._folder = folder
         self._files: dict[int, BinaryIO] = {}
 
     def read(self, piece: Piece) -> bytes:
         if piece.process not in self._files:
-            path = self.folder / str(piece.process)
+            path = self._folder / str(piece.process)
             self._files[piece.process] = self.enter_context(path.open("rb"))
         (file := self._files[piece.process]).seek(piece.start)
         return file.read(piece.size)
