@@ -269,3 +269,9 @@ def test_the_stored_format_and_the_codes_are_pinned(tmp_path):
     stored.write_text(stored.read_text()[:-9])
     with pytest.raises(exgen.InputError, match="the layout is damaged"):
         exgen.layout(tmp_path)
+
+
+def test_a_question_starts_under_the_last_boxes_of_the_one_before(tmp_path):
+    exgen.build("demo-quiz", tmp_path, variants=1, seed=1, print_only=True)
+    second_page = {own.box.partition(".")[0] for own in exgen.layout(tmp_path) if own.page == 2}
+    assert second_page == {"Q1", "Q2"}

@@ -28,7 +28,8 @@ def runs(paper: Paper, question: QuestionText) -> Iterator[PartGroup]:
     leads_to_last = is_form and len(after) == 1 and _has_one_box(*after[0].parts)
     follows_one_box = is_form and any(_has_one_box(*own.parts) for own in before)
     is_large = paper.type_size > USUAL_TYPE_SIZE
-    may_split = not before or paper.is_compact or is_large or follows_one_box or leads_to_last
+    # With its room for working, a whole question seldom fits under the last boxes of another.
+    may_split = is_form or not before or paper.is_compact or is_large
     is_whole = not may_split and is_compact(question)
     groups: list[tuple[PartText, ...]] = [(part,) for part in parts]
     must_start = follows_one_box and bool(after)  # or that box may have its page to itself
