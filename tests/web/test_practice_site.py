@@ -169,3 +169,16 @@ def test_the_words_in_a_check_code_are_not_passed_off_as_the_sites(bank_app):
     page = bank_app.test_client().get("/check", query_string={"code": code}, follow_redirects=True)
     assert re.search("(?s)not from this site.*Sign in here", page.text)
     assert not re.search("<a[^>]*other", page.text)
+
+
+def test_markup_in_a_check_code_stays_text_in_its_data_and_maths(bank_app):
+    spec = {
+        "kind": "knn_classification",
+        "generate": {"classes": ["<u>class", "B"]},
+        "symbols": {"Q": r"\text{<u>symbol}"},
+        "ask": {"label": {"prompt": r"$\text{<u>maths}$"}},
+    }
+    code = check_code(exgen.solve(spec, 1))
+    page = bank_app.test_client().get("/check", query_string={"code": code}, follow_redirects=True)
+    assert set(re.findall(r"&lt;u(?:&gt;|>)(\w+)", page.text)) == {"class", "symbol", "maths"}
+    assert "<u>" not in page.text
