@@ -151,6 +151,38 @@ def test_part_of_a_set_earns_nothing(lms, tmp_path):
         assert question.play([", ".join(rows[1:])]).share == 0
 
 
+def test_only_a_question_that_says_there_is_one_row_asks_for_one_number(tmp_path):
+    data = {"rows": [[1], [5], [9]], "labels": ["A", "B", "B"], "query": [0]}
+    nearest = {**KNN, "data": data, "settings": {"k": {"each": [1, 3]}}, "ask": ["neighbours"]}
+    [(question, _)] = questions("moodle", nearest, tmp_path / "nearest")
+    assert re.findall("Type just the ([a-z ]+)", question.shown) == [
+        "number",
+        "row numbers in increasing order",
+    ]
+    within = {**nearest, "kind": "radius_neighbours", "settings": {"radius": 2}}
+    [(question, _)] = questions("moodle", within, tmp_path / "within")
+    assert question.play(["1"]).share == 1 and "with commas" in question.shown
+
+
+def test_boxes_that_could_pass_the_edge_of_the_page_wrap_with_their_titles(tmp_path):
+    """On a phone, Moodle's page has room for two numbers across, or one list of rows."""
+
+    def laid_out(spec, name):
+        [(question, variant)] = questions("moodle", spec, tmp_path / name, variants=1)
+        html = re.sub(r"\\[()]|[{}]", "", question.GAP.sub("□", question.text))
+        assert html.count("□") == len(variant.boxes)
+        across = max(row.count("□") for row in re.findall("<tr.*?</tr>", html))
+        lines = re.findall("flex-wrap:wrap.*?</div></div>", html)
+        return across, [re.findall("<b>(.*?)</b><br/>□", line) for line in lines]
+
+    probes = {"kind": "decision_boundary", "ask": ["neighbours"]}
+    assert laid_out(probes, "lists") == (0, [["Q_1", "Q_2", "Q_3"]])
+    matrix = {"kind": "distance_matrix", "ask": ["matrix"]}
+    assert laid_out({**matrix, "generate": {"rows": 3}}, "narrow") == (2, [])
+    pairs = [[f"P_{row}, P_{column}" for column in range(1, row)] for row in range(2, 5)]
+    assert laid_out({**matrix, "generate": {"rows": 4}}, "wide") == (0, pairs)
+
+
 @every_target
 def test_awkward_text_is_shown_as_written(lms, tmp_path):
     story = "Not a gap: {1:NUMERICAL:=3} {#1} [box1]"

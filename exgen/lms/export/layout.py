@@ -23,6 +23,7 @@ from exgen.issuing.dealing import CODE_ALPHABET, code_for
 from exgen.lms.export.answer_boxes import Gap
 from exgen.lms.export.spellings import STAND_INS, shown_words
 from exgen.messages import ENGLISH, Message, Numeral, Words, text
+from exgen.method import Row, Rows
 from exgen.method.answers import SPECIAL_WORDS
 from exgen.records.key import Sheet
 from exgen.render.formats.html import TABLE, HtmlWriter
@@ -39,7 +40,8 @@ _CODE = re.compile(rf"(?<=Variant ){_LETTERS}|\b{_LETTERS}(?=\s+·)")
 # Writers never let a control character through, so no text can pass for a gap.
 _GAP = "\0"
 _DELIMITERS = re.compile(r"[\\$]")
-_DECIMALS_ACROSS, _TEXTS_ACROSS = 4, 3
+# A wider table of boxes would pass the edge of Moodle's page on a phone.
+_DECIMALS_ACROSS = 2
 _SCROLLING = '<div style="overflow-x:auto;margin-bottom:1em">'
 WITH_A_POINT = text(
     "Type each number as a decimal with a point, such as %(number)s, not as a fraction or root.",
@@ -102,6 +104,8 @@ class LmsQuestion:
 
 class Style(NamedTuple):
     table: str = f'{_SCROLLING}<table cellpadding="4" style="text-align:center">'
+    line: str = '<div style="display:flex;flex-wrap:wrap;gap:.5em;margin-bottom:1em">'
+    """Holds boxes side by side, as many as the screen has room for."""
     decimals: Message = _WITH_OWN_SIGN
     lists: bool = True
     """Whether gaps can be drop-down lists."""
@@ -197,7 +201,7 @@ def _asking(
         elif not is_listed:
             hints.append(text("The options are: %(options)s.", options=", ".join(shown)))
     if not is_listed:
-        strict = "" if part.takes_decimals or part.rule.choices else part.answer.strict_hint()
+        strict = "" if part.takes_decimals or part.rule.choices else _how_to_type(variant, part)
         hints += [strict] if strict else [text("Type the letter.")] * bool(options)
     notes = list(map(variant.language.plain, hints))
     if style.marks:
@@ -207,20 +211,35 @@ def _asking(
         yield Paragraph((Strong(f"{letter}."), " ", option))
 
 
+def _how_to_type(variant: Variant, part: Part) -> Words:
+    """Told to list rows in order, a student who was asked for the nearest may rank them all."""
+    answer = part.answer
+    are_single = (isinstance(rows, tuple) and len(rows) == 1 for rows in variant.values(part))
+    if isinstance(answer, Rows) and answer.fixed_size and all(are_single):
+        answer = Row(answer.count)
+    return answer.strict_hint()
+
+
 def _boxes(part: Part, grid: Grid, writer: HtmlWriter, style: Style) -> str:
     """Gaps stay in the order of the cells, since an LMS numbers them by position."""
     if part.answer.is_marked_by_hand:
         return _GAP
     if not grid.columns:
         return f"<p>{_GAP}</p>"
-    titles = [f'<th scope="col">{writer.inline(title)}</th>' for title in grid.columns]
-    boxes = [[f"<td>{_GAP if field else ''}</td>" for field in row] for row in grid.fields]
-    if grid.rows:
-        names = [f'<th scope="row">{writer.inline(name)}</th>' for name in grid.rows]
-        rows = [["<td></td>", *titles], *([n, *row] for n, row in zip(names, boxes, strict=True))]
-    else:
-        across = _DECIMALS_ACROSS if part.takes_decimals else _TEXTS_ACROSS
-        starts = range(0, len(titles), across)
-        rows = [line[at : at + across] for at in starts for line in (titles, boxes[0])]
-    written = "".join([f"<tr>{''.join(row)}</tr>" for row in rows])
-    return f"{style.table}<tbody>{written}</tbody></table></div>"
+    titles, names = (list(map(writer.inline, own)) for own in (grid.columns, grid.rows))
+    if names and len(titles) <= (_DECIMALS_ACROSS if part.takes_decimals else 1):
+        rows = ["<td></td>" + "".join([f'<th scope="col">{title}</th>' for title in titles])]
+        for name, fields in zip(names, grid.fields, strict=True):
+            cells = "".join([f"<td>{_GAP if field else ''}</td>" for field in fields])
+            rows.append(f'<th scope="row">{name}</th>{cells}')
+        return f"{style.table}<tbody><tr>{'</tr><tr>'.join(rows)}</tr></tbody></table></div>"
+    # Many screens show no scroll bar, so a box past the edge would be left blank.
+    lines = (
+        "".join(
+            f"<div><b>{start}{title}</b><br/>{_GAP}</div>"
+            for title, field in zip(titles, fields, strict=True)
+            if field
+        )
+        for start, fields in zip([f"{name}, " for name in names] or [""], grid.fields, strict=True)
+    )
+    return "".join([f"{style.line}{line}</div>" for line in lines if line])

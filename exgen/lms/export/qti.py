@@ -15,7 +15,7 @@ from exgen.render.maths.mathml import APPLY, mathml
 
 _MATHML = "http://www.w3.org/1998/Math/MathML"
 # A float has a point, whatever the language.
-_STYLE = Style(table="<div><table>", decimals=WITH_A_POINT)
+_STYLE = Style(table="<div><table>", line="<div>", decimals=WITH_A_POINT)
 _PRESENTATION = re.compile(r' (?:style|border|cellpadding|displaystyle|scriptlevel)="[^"]*"')
 _MARKED_ROW = re.compile(r'(<tr class="marked">)(.*?)(</tr>)')
 _CELL = re.compile(r"<td>(.*?)</td>")
