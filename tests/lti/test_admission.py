@@ -47,6 +47,19 @@ def test_only_an_admitted_lms_can_register_and_only_once(unregistered):
     assert lms.calls == 1
 
 
+def test_a_notice_is_sent_as_a_page(unregistered):
+    """As plain text it shows its source, and the LMS's registration window never closes."""
+    campus, lms = unregistered, unregistered.lms
+    replies = [
+        campus.client.get(campus.invitation(lms.url) + lms.registration_query()),
+        campus.post({}),
+        campus.client.get("/lti/in/ended/"),
+    ]
+    assert [(reply.mimetype, "<h1>" in reply.text) for reply in replies] == [
+        ("text/html", True)
+    ] * 3
+
+
 def test_an_admitted_lms_cannot_register_as_another(unregistered):
     campus, lms = unregistered, unregistered.lms
     address = campus.invitation(lms.url) + lms.registration_query()

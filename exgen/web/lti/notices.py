@@ -27,4 +27,4 @@ def notice(
         detail=detail,
         script=script,
     )
-    return allow(Response(page, status), "frame-ancestors", "*")
+    return allow(Response(page, status, mimetype="text/html"), "frame-ancestors", "*")
