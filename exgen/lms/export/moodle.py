@@ -105,8 +105,8 @@ TARGET = Target(
     ),
     limits=(
         "give follow-through marks",
-        "read a fraction or a root in a box for a number, or take a decimal comma without a "
-        "warning where a student's Moodle is in English",
+        "read a fraction or a root in a box for a number, or a decimal comma where its pages are "
+        "in English",
         "recognise rows or exact answers in any but their usual spellings",
     ),
     sometimes=("moodle-more/part-*.xml", "moodle-parts/part-*.xml"),
