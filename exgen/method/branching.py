@@ -12,7 +12,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from inspect import getmembers, isfunction, signature
-from itertools import product
+from itertools import chain, product
 from typing import Any, TypeVar
 
 from exgen.method.answers import AnswerType, Given
@@ -29,7 +29,9 @@ _MOST_KEPT = 256
 # For each thing that is varied, which of its ways a branch takes.
 _Turns = tuple[int, ...]
 # For each of a branch's steps, the varied things that bear on it.
-_Bearing = Mapping[str, frozenset[int]]
+_Bearing = Mapping[str, Sequence[int]]
+# For each branch, the steps that it works apart from those that differ in one varied thing alone.
+_Apart = Mapping[_Turns, frozenset[str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,36 +83,63 @@ class Branching:
         if not self.varied:
             return self.branches[0].planner.plan(data)
         keys = {turns: branch.key(data) for turns, branch in self._branches.items()}
-        apart = [self._worked_apart(keys, index) for index in range(len(self.varied))]
-        shape = (*(key.plan for key in keys.values()), *apart)
+        apart = [_worked_apart(keys, index) for index in range(len(self.varied))]
+        shape = (*(key.plan for key in keys.values()), *(tuple(own.values()) for own in apart))
         if (plan := self._merged.get(shape)) is None:
-            bearing = {
-                name: frozenset(index for index, names in enumerate(apart) if name in names)
-                for key in keys.values()
-                for name in key.plan.steps
-            }
+            bearings = _bearings(keys, apart)
             # What bears on the earliest step changes least often down the sheet.
-            order = list(dict.fromkeys(index for own in bearing.values() for index in sorted(own)))
+            every = (own for bearing in bearings.values() for own in bearing.values())
+            order = list(dict.fromkeys(chain(*every)))
             in_order = sorted(keys, key=lambda turns: [turns[index] for index in order])
-            steps = _merge({self._branches[t]: keys[t] for t in in_order}, bearing)
+            steps = _merge({_Rebuilding(self._branches[t], bearings[t]): keys[t] for t in in_order})
             plan = Plan(steps, data, self.branches[0].settings)
             if len(self._merged) < _MOST_KEPT:
                 self._merged[shape] = plan
         return plan
 
-    def _worked_apart(self, keys: Mapping[_Turns, Work], index: int) -> frozenset[str]:
-        """The steps on which one of the varied things bears."""
-        alike: dict[_Turns, list[Work]] = {}
-        for turns, key in keys.items():
-            alike.setdefault(turns[:index] + turns[index + 1 :], []).append(key)
-        apart: set[str] = set()
-        for group in alike.values():
-            apart.update(_not_shared(group, apart))
-        later = (pair for key in keys.values() for pair in key.plan.ancestors.items())
-        return frozenset(apart).union(name for name, earlier in later if earlier & apart)
+
+def _worked_apart(keys: Mapping[_Turns, Work], index: int) -> _Apart:
+    alike: dict[_Turns, list[_Turns]] = {}
+    for turns in keys:
+        alike.setdefault(turns[:index] + turns[index + 1 :], []).append(turns)
+    found: dict[_Turns, frozenset[str]] = {}
+    for group in alike.values():
+        apart = _not_shared([keys[turns] for turns in group])
+        later = (pair for turns in group for pair in keys[turns].plan.ancestors.items())
+        names = frozenset(apart).union(name for name, earlier in later if earlier & apart)
+        found |= dict.fromkeys(group, names)
+    return found
 
 
-def _not_shared(keys: Sequence[Work], known: set[str]) -> set[str]:
+def _bearings(keys: Mapping[_Turns, Work], apart: Sequence[_Apart]) -> dict[_Turns, _Bearing]:
+    """Branches share a step only if they share all that it rests on, or a slip there would be
+    followed through in just one of them."""
+    names = {name for key in keys.values() for name in key.plan.steps}
+    own = {name: _bearing_on(name, apart) for name in names}
+    return {
+        turns: {
+            name: sorted(own[name][turns].union(*(own[other][turns] for other in earlier)))
+            for name, earlier in key.plan.ancestors.items()
+        }
+        for turns, key in keys.items()
+    }
+
+
+def _bearing_on(name: str, apart: Sequence[_Apart]) -> dict[_Turns, frozenset[int]]:
+    """One thing may matter only beside another, as p does beside the Minkowski metric. So each in
+    turn is left out wherever that joins whole groups of branches which work the step alike."""
+    kept = dict.fromkeys(apart[0], frozenset(range(len(apart))))
+    for index in reversed(range(len(apart))):
+        before = dict(kept)
+        for turns, own in before.items():
+            fewer = own - {index}
+            joined = (other for other in before if all(other[at] == turns[at] for at in fewer))
+            if all(before[other] == own and name not in apart[index][other] for other in joined):
+                kept[turns] = fewer
+    return kept
+
+
+def _not_shared(keys: Sequence[Work]) -> set[str]:
     """A step is shared if it reads alike in all, and can be worked without what differs.
 
     Its value may keep the settings, as a metric does, and look at them only when a later step uses
@@ -118,7 +147,7 @@ def _not_shared(keys: Sequence[Work], known: set[str]) -> set[str]:
     """
     first, *others = keys
     plan, work = first.plan, Work(first.plan, first["data"])
-    apart = known | {name for key in others for name in key.plan.steps.keys() - plan.steps}
+    apart = {name for key in others for name in key.plan.steps.keys() - plan.steps}
     for name in plan.steps:
         if name not in apart and any(_as_set(key, name) != _as_set(first, name) for key in others):
             apart.add(name)
@@ -184,11 +213,11 @@ def _withholding(model: type[Model], names: frozenset[str]) -> type:
     return type(model.__name__, (model,), {"__getattribute__": get, "__module__": __name__})
 
 
-def _merge(keys: Mapping[Branch, Work], bearing: _Bearing) -> list[Step]:
+def _merge(keys: Mapping[_Rebuilding, Work]) -> list[Step]:
     steps: dict[str, Step] = {}
     mistakes: dict[object, Mistake] = {}
-    for branch, key in keys.items():
-        plan, rebuilding = key.plan, _Rebuilding(branch, bearing)
+    for rebuilding, key in keys.items():
+        plan, branch = key.plan, rebuilding.branch
         for step in plan.steps.values():
             if (name := rebuilding.name(step.name)) not in steps:
                 steps[name] = rebuilding.step(step, plan.answers.get(step.name))
@@ -236,7 +265,7 @@ def _forms(step: Step, plan: Plan) -> Iterator[tuple[object, Mistake]]:
             yield (form, seen.count(form)), mistake
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Rebuilding:
     """Turns a branch's own steps into those of the merged plan."""
 
@@ -244,7 +273,7 @@ class _Rebuilding:
     bearing: _Bearing
 
     def ways(self, name: str) -> tuple[Way, ...]:
-        return tuple(self.branch.ways[index] for index in sorted(self.bearing.get(name, ())))
+        return tuple(self.branch.ways[index] for index in self.bearing.get(name, ()))
 
     def name(self, name: str) -> str:
         return "_".join((name, *(way.tag for way in self.ways(name))))

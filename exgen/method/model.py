@@ -213,6 +213,12 @@ class Settings(Model):
         """Likewise missing values."""
         return False
 
+    @property
+    def takes_each(self) -> bool:
+        """Whether a spec may ask for several values at once. Not if they only change how one and
+        the same question is put."""
+        return True
+
     def data_labels(self) -> dict[str, str]:
         """What the author calls each value of the data, where the settings define them."""
         return {}

@@ -104,10 +104,17 @@ class DataForm:
         return each[0].model_copy(update={QUERIES: queries})
 
     def with_query_of(self, data: Data, other: Data) -> Data:
-        """Raises `ValidationError` if it does not fit."""
+        """Raises `ValidationError` if it does not fit, and `Unusable` if it is one of the rows by
+        chance: the table would give its answers away."""
         own, theirs = (d.model_dump(exclude_none=True, by_alias=True) for d in (data, other))
         fitted = self._model.model_validate(own | {self.query: theirs.get(self.query)})
+        if self._asks_for_a_row(fitted) and not self._asks_for_a_row(other):
+            remedy = "lower `queries` or `rows`, or give more rows to draw from"
+            raise Unusable("a query is one of the rows", remedy)
         return self.named(fitted, row_names(data))
+
+    def _asks_for_a_row(self, data: Data) -> bool:
+        return getattr(data, self.query) in (getattr(data, self._table.rows, None) or ())
 
     def named(self, data: Data, names: Sequence[str]) -> Data:
         """The first of the names go to the rows."""

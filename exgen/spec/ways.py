@@ -51,7 +51,7 @@ def in_each(kind: Kind, section: Source) -> dict[tuple[Way, ...], Settings]:
     written: dict[Way, Any] = {}
     for key, values in lists.items():
         read = [getattr(validated({key: value}), key, ...) for value in values]
-        if not all(map(_is_plain, read)):
+        if not (validated({}).takes_each and all(map(_is_plain, read))):
             raise section.error(f"`{key}` cannot take `each`", "set a problem for each value", key)
         if any(value in read[:index] for index, value in enumerate(read)):
             raise section.error(f"`each` lists one value of `{key}` twice", "remove one", key)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from string import ascii_lowercase
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from exgen.document import (
     Block,
@@ -64,7 +64,7 @@ def common_ways(branches: Sequence[Sequence[Way]]) -> list[Way]:
 
 
 def branch_name(variant: Variant, ways: Sequence[Way]) -> Inline:
-    names = (_way_name(way, variant.language) for way in ways)
+    names = (_way_name(variant, way) for way in ways)
     return worded(variant, joined(names))
 
 
@@ -81,7 +81,7 @@ def group_name(variant: Variant, group: Sequence[Sequence[Way]]) -> Inline:
     return joined(names, "; ")
 
 
-def _way_name(way: Way, language: Language) -> Inline:
+def _way_name(variant: Variant, way: Way) -> Inline:
     if way.is_query:
         return Math(f"Q_{{{way.value}}}")
     symbol = way.key if len(way.key) == 1 else rf"\{way.key}" * (way.key in SYMBOLS)
@@ -94,11 +94,15 @@ def _way_name(way: Way, language: Language) -> Inline:
         return setting, " ", Numeral(plain(way.value))
     if isinstance(way.value, tuple):
         value: Any = Numeral(", ".join(map(plain, way.value)))
+    elif not isinstance(way.value, str):
+        value = Message(str(way.value).lower(), context="form")
+    elif way.value not in get_args(type(variant.settings).model_fields[way.key].annotation):
+        value = way.value  # the author's own word, such as a class
     else:
-        value = Message(str(way.value).replace("_", " "), context="form")
-    if isinstance(way.value, str) and not way.tag.startswith(way.key):  # it speaks for itself
-        word = language.plain(value)
-        return word[:1].upper() + word[1:]
+        value = Message(way.value.replace("_", " "), context="form")
+        if way.value[1:] and not way.tag.startswith(way.key):  # it speaks for itself
+            word = variant.language.plain(value)
+            return word[:1].upper() + word[1:]
     return text("%(setting)s “%(value)s”", setting=setting, value=value)
 
 

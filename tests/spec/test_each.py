@@ -27,6 +27,7 @@ ROWS = [[1, 1], [2, 4], [4, 1], [6, 6], [7, 3], [9, 9], [3, 8]]
 DATA = {"rows": ROWS, "labels": list("ABABBAA"), "query": [3, 3.5]}
 KS = {"k": {"each": [1, 3, 5]}}
 METRICS = {"metric": {"each": ["euclidean", "manhattan", "chebyshev"]}}
+DEVIATIONS = {"each": ["sample", "population"]}
 
 
 def variant(settings, kind="knn_classification", **spec):
@@ -55,6 +56,39 @@ def test_common_steps_are_asked_once():
 def test_rounds_that_two_runs_share_are_asked_once():
     own = variant({"iterations": {"each": [1, 2]}}, "kmeans", generate={})
     assert {"centres_1", "centres_iterations1", "centres_iterations2"} <= set(parts(own))
+
+
+@pytest.mark.parametrize(
+    ("settings", "tags"),
+    [
+        (
+            {"metric": {"each": ["euclidean", "minkowski"]}, "p": {"each": [1, 3]}},
+            ["euclidean", "minkowski_p1", "minkowski_p3"],
+        ),
+        (
+            {"deviation": DEVIATIONS, "scaling": {"each": ["none", "z_score"]}},
+            ["scaling_none", "sample_z_score", "population_z_score"],
+        ),
+    ],
+)
+def test_a_setting_is_asked_again_only_where_it_takes_effect(settings, tags):
+    assert parts(variant(settings, ask=["distances"])) == [f"distances_{tag}" for tag in tags]
+
+
+@pytest.mark.parametrize("kind", ["nearest_centroid", "scaling"])
+def test_no_further_query_is_a_row_of_the_printed_table(kind):
+    table = {"rows": [[n, n * n % 13] for n in range(12)]}
+    table |= {"labels": list("AB" * 6)} if kind == "nearest_centroid" else {}
+    problem = load_problem({"kind": kind, "generate": {"sample": table, "queries": 2}})
+    for data in (draw_variant(problem, seed).data for seed in range(10)):
+        assert not {*data.queries} & {*data.rows}
+
+
+def test_a_case_may_still_put_a_further_query_on_a_row():
+    spec = {"kind": "knn_classification", "generate": {"case": "exact_match", "queries": 2}}
+    problem = load_problem(spec | {"generate": spec["generate"] | {"rows": 20}, "ask": ["label"]})
+    drawn = (draw_variant(problem, seed).data for seed in range(30))
+    assert any(data.queries[1] in data.rows for data in drawn)
 
 
 def test_every_branch_agrees_with_scikit_learn():
@@ -165,6 +199,8 @@ def test_branches_pass_the_shared_test(kind, spec):
         ({"settings": {"k": {"each": [1, 2, 3, 4, 5]}, **METRICS}}, "over 12"),
         ({"data": {**DATA, "labels": {"each": [["A"], ["B"]]}}}, "cannot take `each`"),
         ({"data": {**DATA, "query": {"each": [[1, 2], [1]]}}}, "1 entries, not 2"),
+        ({"kind": "choice", "right": {"each": ["single", "several"]}}, "cannot take `each`"),
+        ({"kind": "formula", "settings": {"table": {"each": [True, False]}}}, "cannot take `each`"),
     ],
 )
 def test_what_cannot_be_asked_is_refused(spec, cause):
@@ -201,6 +237,28 @@ def test_a_prompt_that_names_its_setting_is_not_also_headed_by_it():
     prompts = [unstyled(part.prompt) for part in question_text(drawn).parts]
     assert [prompt.count("p = ") for prompt in prompts] == [1] * 4
     assert len(set(prompts)) == 4
+
+
+CLASSES = {"matrix": [[5, 2], [1, 7]], "classes": ["user", "pH"]}
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings", "spec", "names"),
+    [
+        (
+            "classifier_metrics",
+            {"positive": {"each": ["user", "pH"]}},
+            {"data": CLASSES},
+            "user pH",
+        ),
+        ("rating_prediction", {"centred": {"each": [True, False]}}, {"generate": {}}, "ja nein"),
+        ("knn_classification", {"min_votes": {"each": [3, None]}}, {}, "keine"),
+    ],
+)
+def test_a_branchs_name_translates_our_words_but_not_the_authors(kind, settings, spec, names):
+    asked = question_text(variant(settings, kind, language="de", **spec)).parts
+    said = " ".join(unstyled(part.prompt) for part in asked)
+    assert all(f"„{name}“: " in said for name in names.split())
 
 
 def test_each_exponent_measures_its_own_distances():

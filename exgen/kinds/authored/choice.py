@@ -46,6 +46,10 @@ class ChoiceSettings(method.Settings):
         False, description="With `several`, some true options and no false one earn their share."
     )
 
+    @property
+    def takes_each(self) -> bool:
+        return False
+
     @model_validator(mode="after")
     def _has_parts_to_credit(self) -> Self:
         if self.partial_credit and self.right == "single":

@@ -101,6 +101,10 @@ class FormulaSettings(WithExample, method.Settings):
             raise Unusable("there are no `steps`", "add one, such as `steps: {area: w * h}`")
         return self
 
+    @property
+    def takes_each(self) -> bool:
+        return False
+
     @cached_property
     def is_example(self) -> bool:
         example = FormulaSettings.model_validate({})
