@@ -219,6 +219,51 @@ def test_slips_in_common_count_if_their_key_is_twice_as_likely(count, slips_from
 
 
 @pytest.mark.parametrize(
+    ("word", "followed", "is_found"),
+    [("ssss", "", False), ("ssss", "3", True), ("sssx", "3", False)],
+)
+def test_a_slip_in_common_that_follows_on_their_sheet_alone_is_theirs(word, followed, is_found):
+    assert bool(found(word, followed=tuple(followed))) == is_found
+
+
+@pytest.mark.parametrize(("last", "is_found"), [(8.3, True), (7.3, False)])
+def test_a_filler_is_not_theirs_even_if_it_follows_on_their_sheet(last, is_found):
+    answers = trace_of(0, 0, "ssssss", None, 1).answers
+    answers |= {"4": Answer(7.3, 0.01, 0), "5": Answer(last, 0.01, 0)}
+    slips = {box: answer.value for box, answer in answers.items()}
+    likeness = found("ssssss", mine={"answers": answers}, slips=slips, followed=("4", "5"))
+    assert bool(likeness) == is_found
+
+
+@pytest.mark.parametrize(("count", "is_found"), [(10, True), (11, False)])
+def test_a_slip_in_common_leans_neither_way_where_their_key_has_a_word(count, is_found):
+    word = "t" + "s" * count
+    answers = trace_of(0, 0, word, None, 1).answers
+    answers["1"] = answers["1"]._replace(as_slip=1e-9)
+    key = trace_of(1, 0, word, lambda *_: False, 1).key | {"1": ("word",)}
+    assert bool(found(word, mine={"answers": answers}, key=key)) == is_found
+
+
+def test_a_slip_in_common_that_is_a_named_mistake_at_home_is_not_theirs():
+    answers = trace_of(0, 0, "ssss", None, 1).answers
+    answers["3"] = answers["3"]._replace(if_own=1e-9)
+    assert not found("ssss", mine={"answers": answers}, followed=("3",))
+
+
+@pytest.mark.parametrize(
+    ("times_nearer", "if_own", "gain"),
+    [(0.01, 0, 0.505), (1, 0, 1), (5, 0, 3), (9, 0, 5), (500, 0, 5), (500, 1e-9, 1)],
+)
+def test_a_changed_answer_costs_less_the_nearer_it_is_to_their_key(times_nearer, if_own, gain):
+    """It is 5 from their value, so one slip of theirs in a thousand would give it."""
+    answers = trace_of(0, 0, "tttxxx", None, 1).answers
+    answers["5"] = Answer(number(1, 0, 5) + 5, 0.01, if_own, 0.001 / times_nearer)
+    for size in (2, 3, 4, 6, 8, 11, 16, 22, 30, 45, 70, 118):
+        expected = gain * odds("tttxxx", size) > 1000 * size
+        assert bool(found("tttxxx", size, mine={"answers": answers})) == expected, size
+
+
+@pytest.mark.parametrize(
     ("chances", "at_home", "nearer", "counts"),
     [([(1, 0.1)], 1, 0, True), ([(1, 0.1)], 2, 0, False), ([(0, 1)], 0, 5, False)],
 )

@@ -10,6 +10,7 @@ from classroom.students import changed, honest, issued, retyped, row
 import exgen
 from exgen.classroom.collecting.submissions import Responses, Submission
 from exgen.classroom.grading import grade_class
+from exgen.classroom.likeness.traces import traces_of
 from exgen.classroom.scripts import mark_script
 from exgen.records.key import store_path
 from exgen.records.site_store import opened
@@ -83,6 +84,16 @@ def test_a_script_full_of_slips_is_traced_to_its_writer_who_is_not_queried(tmp_p
     done = graded(key, {n: weak[n % 4] for n in range(40)}, tmp_path)
     assert not any(result.script.likeness for result in done.results[:4])
     assert all(names(done, n, n % 4) for n in range(4, 40))
+
+
+def test_a_trace_tells_a_slip_from_what_follows_it(tmp_path):
+    steps = {"a": "x * 7", "b": "a + y", "c": "y * 3"}
+    spec = {"kind": "formula", "variables": {name: {"min": 20, "max": 90} for name in "xy"}}
+    key = issued(spec | {"steps": steps, "ask": list(steps)}, 1, seed=1)
+    slipped = {box: str(float(text) + 10) for box, text in row(keys_of(key)[0]).items()}
+    [result] = graded(key, {0: slipped}, tmp_path).results
+    [trace] = traces_of(mark_script(key.quiz, result.script))
+    assert (list(trace.slips), trace.followed) == (["a", "b", "c"], ("b",))
 
 
 @pytest.mark.parametrize("filler", ["0", "1", "10"])

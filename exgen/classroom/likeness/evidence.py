@@ -38,6 +38,7 @@ class Fit(NamedTuple):
     nearer: float = 0
     """How much nearer those lie to its key than to the student's own, as slips tend to."""
     chances: _Chances = ()
+    """Here a slip in common is sound work if it follows through on their sheet alone."""
     borrowed: int = 0
     """How many answers fit there, and are not right at home."""
     own: int = 0
@@ -104,7 +105,7 @@ class Comparison:
         if not (self._answers and partner) or partner.record == self.question.record:
             return Fit()
         keys, problem, theirs = self._sources.keys, partner.problem, partner.trace
-        in_slips, nearer, borrowed, own, changed = 0.0, 0.0, 0, 0, 0
+        there, in_slips, nearer, borrowed, own, changed = 0.0, 0.0, 0.0, 0, 0, 0
         shared, unexplained, chances = set[str](), dict[str, Answer](), list[tuple[float, float]]()
         for box, answer in self._answers.items():
             is_right = answer.if_own != 0 and box not in self.question.trace.slips
@@ -121,16 +122,20 @@ class Comparison:
                 continue
             by_accident = _chance(keys, problem, box, answer) if fits else 1
             chances.append((is_key, by_accident))
+            there += _fit(_CHANGED, chances[-1:])
             if is_key and not answer.if_own:
                 unexplained[box] = answer
+            elif not (fits or answer.if_own):
+                there += _as_a_change(answer, theirs.key.get(box))
             elif fits and not is_key:
                 as_slip = max(by_accident, self._as_their_slip(problem, box, answer))
                 in_slips += _fit(_CHANGED, [(1, as_slip)]) - log(_CHANGED)
-                from_theirs = slip_chance(answer.value, theirs.key.get(box), answer.reach)
-                nearer += log(from_theirs / answer.as_slip) if from_theirs and answer.as_slip else 0
-        there = _fit(_CHANGED, chances) - _in_step(keys, problem, unexplained)
+                if box in theirs.followed and not answer.if_own:
+                    chances[-1] = (1, as_slip)
+                else:
+                    nearer += log(_times_nearer(answer, theirs.key.get(box)) or 1)
         return Fit(
-            there,
+            there - _in_step(keys, problem, unexplained),
             self._at_home,
             in_slips,
             nearer,
@@ -148,6 +153,17 @@ class Comparison:
         slips = self._sources.slips
         others = max(slips.count(problem, box, answer) - 2, 0)
         return chance(answer, others, slips.questions[problem])
+
+
+def _times_nearer(answer: Answer, theirs: Value | None) -> float:
+    """How much likelier it is as a slip from their value than from the own. 1 if nothing tells."""
+    return slip_chance(answer.value, theirs, answer.reach) / answer.as_slip if answer.as_slip else 1
+
+
+def _as_a_change(answer: Answer, theirs: Value | None) -> float:
+    """Half of a copy's changed answers are taken to stay near the original. At best that makes up
+    for straying, so such an answer is never evidence by itself."""
+    return log(min((1 + _times_nearer(answer, theirs)) / 2, 1 / _CHANGED))
 
 
 def _chance(keys: Index, problem: int, box: str, answer: Answer) -> float:

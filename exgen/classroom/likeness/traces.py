@@ -9,7 +9,7 @@ from exgen.classroom.collecting.headings import split_heading
 from exgen.classroom.findings import Marked
 from exgen.errors import Unreadable
 from exgen.exact import Fraction, Real
-from exgen.marking import Marks
+from exgen.marking import CellMark, Marks
 from exgen.marking.verdicts import UNEARNED
 from exgen.messages import Language
 from exgen.method import Plan
@@ -58,6 +58,8 @@ class Trace(NamedTuple):
     """What was written in each box that is not right."""
     answers: dict[str, Answer] | None = None
     """Only in a script that misses its own key by enough to need a look."""
+    followed: tuple[str, ...] = ()
+    """The slips' boxes that follow from earlier answers."""
 
 
 def key_of(variant: Variant) -> dict[str, Value]:
@@ -90,7 +92,8 @@ def traces_of(marked: Marked) -> list[Trace]:
         slips = {box: _value(cell.value) for box, cell in read if cell.verdict != "correct"}
         if 2 * (len(slips) + len(others)) >= len(read) + len(others):
             unexplained += sum(marks.parts[box].verdict == "wrong" for box in slips) + len(others)
-        traces.append(Trace(key, slips))
+        followed = tuple(box for box in slips if _follows(marks.parts[box]))
+        traces.append(Trace(key, slips, None, followed))
     if unexplained < _FEWEST_UNEXPLAINED:
         return traces
     return [
@@ -125,7 +128,7 @@ def _answers(variant: Variant, marks: Marks, trace: Trace) -> Iterator[tuple[str
         part, value, reach = parts[cell.part], values[box], 0.0
         if isinstance(value, float) and part.answer.is_number:
             reach = max(_HALF * 0.1 ** part.rule.places(cell.value), rounding)
-        follows = cell.verdict == "follow_through" or UNEARNED in cell.said
+        follows = _follows(cell)
         if cell.verdict == "wrong" and not follows:
             yield box, Answer(value, reach, 0, slip_chance(value, trace.key.get(box), reach))
         elif follows or not _uses_data(variant.setup.plan, part.name, answered):
@@ -135,6 +138,10 @@ def _answers(variant: Variant, marks: Marks, trace: Trace) -> Iterator[tuple[str
         else:
             named.add(cell.mistake)
             yield box, Answer(value, reach, _MISTAKE)
+
+
+def _follows(cell: CellMark) -> bool:
+    return cell.verdict == "follow_through" or UNEARNED in cell.said
 
 
 def slip_chance(value: Value, own: Value | None, reach: float) -> float:
