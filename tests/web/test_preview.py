@@ -51,7 +51,7 @@ def test_the_pictures_are_the_pages_that_build_prints_with_the_numbers_of_solve(
     }
     assert list(tmp_path.iterdir()) == []
     solved = exgen.solve("student-results", 7, language="de")
-    monkeypatch.setattr("exgen.issuing.dealing.draw_variant", lambda *_: solved)
+    monkeypatch.setattr("exgen.issuing.dealing.draw_variant", lambda *_, **__: solved)
     exgen.build("student-results", "out", variants=1, seed=7, formats=["pdf"], language="de")
     for folder, files in shown.items():
         printed = PdfDocument(tmp_path / "out" / folder / "1.pdf")
