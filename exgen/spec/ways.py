@@ -50,8 +50,9 @@ def in_each(kind: Kind, section: Source) -> dict[tuple[Way, ...], Settings]:
     varied: list[Sequence[Way]] = []
     written: dict[Way, Any] = {}
     for key, values in lists.items():
-        read = [getattr(validated({key: value}), key, ...) for value in values]
-        if not (validated({}).takes_each and all(map(_is_plain, read))):
+        each = [validated({key: value}) for value in values]
+        read = [getattr(settings, key, ...) for settings in each]
+        if not (each[0].takes_each and all(map(_is_plain, read))):
             raise section.error(f"`{key}` cannot take `each`", "set a problem for each value", key)
         if any(value in read[:index] for index, value in enumerate(read)):
             raise section.error(f"`each` lists one value of `{key}` twice", "remove one", key)

@@ -121,8 +121,8 @@ class Comparison:
             if answer.if_own is None:
                 continue
             by_accident = _chance(keys, problem, box, answer) if fits else 1
-            chances.append((is_key, by_accident))
-            there += _fit(_CHANGED, chances[-1:])
+            if_theirs: tuple[float, float] = is_key, by_accident
+            there += _fit(_CHANGED, [if_theirs])
             if is_key and not answer.if_own:
                 unexplained[box] = answer
             elif not (fits or answer.if_own):
@@ -131,9 +131,10 @@ class Comparison:
                 as_slip = max(by_accident, self._as_their_slip(problem, box, answer))
                 in_slips += _fit(_CHANGED, [(1, as_slip)]) - log(_CHANGED)
                 if box in theirs.followed and not answer.if_own:
-                    chances[-1] = (1, as_slip)
+                    if_theirs = 1, as_slip
                 else:
                     nearer += log(_times_nearer(answer, theirs.key.get(box)) or 1)
+            chances.append(if_theirs)
         return Fit(
             there - _in_step(keys, problem, unexplained),
             self._at_home,

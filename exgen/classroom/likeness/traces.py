@@ -93,7 +93,7 @@ def traces_of(marked: Marked) -> list[Trace]:
         if 2 * (len(slips) + len(others)) >= len(read) + len(others):
             unexplained += sum(marks.parts[box].verdict == "wrong" for box in slips) + len(others)
         followed = tuple(box for box in slips if _follows(marks.parts[box]))
-        traces.append(Trace(key, slips, None, followed))
+        traces.append(Trace(key, slips, followed=followed))
     if unexplained < _FEWEST_UNEXPLAINED:
         return traces
     return [

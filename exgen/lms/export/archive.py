@@ -5,9 +5,8 @@ from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from exgen.lms.export.package import Pictures, xml
-from exgen.render.formats.pdf import figure_png
+from exgen.render.formats.pdf import as_picture, figure_png
 
-_PNG_WIDTH = slice(16, 20)
 _PNG_SCALE = 2
 
 
@@ -35,6 +34,6 @@ class Archive(ZipFile):
 
 def png_pictures(code: str) -> Pictures:
     def width(png: bytes) -> int:
-        return int.from_bytes(png[_PNG_WIDTH]) // _PNG_SCALE
+        return as_picture(png).pixels[0] // _PNG_SCALE
 
     return Pictures(figure_png, f"figures/{code}-{{}}.png", width=width)

@@ -7,7 +7,7 @@ from html import escape
 from markupsafe import Markup
 
 from exgen.document import Block, Field, Figure, Grid, Illustration, Inline, Items, Table
-from exgen.messages import Language
+from exgen.messages import ENGLISH, Language
 from exgen.render.figures.svg import figure_svg
 from exgen.render.formats.fitting import grid_panels, table_panels
 from exgen.render.formats.writer import Writer, alignment, printable, with_minus
@@ -34,7 +34,12 @@ class HtmlWriter(Writer):
     between_blocks = "\n"
     table_start = f'<div class="scroll">{TABLE}'
 
-    def __init__(self, image: Callable[[Figure | Illustration], str] = _embedded) -> None:
+    def __init__(
+        self,
+        image: Callable[[Figure | Illustration], str] = _embedded,
+        language: Language = ENGLISH,
+    ) -> None:
+        super().__init__(language)
         self.image = image
 
     def literal(self, text: str) -> str:
@@ -113,8 +118,7 @@ class SheetWriter(HtmlWriter):
     """For a page that will be printed, where a wide table cannot scroll."""
 
     def __init__(self, language: Language, type_size: float) -> None:
-        super().__init__()
-        Writer.__init__(self, language)  # The stylesheet sets the size.
+        super().__init__(language=language)  # The stylesheet sets the size.
 
     def literal(self, text: str) -> str:
         return super().literal(with_minus(text))

@@ -1,7 +1,7 @@
 """Pages that say one thing. They can do nothing, so any LMS may frame them."""
 
-from flask import render_template
-from werkzeug import Response
+from flask import Response, render_template
+from werkzeug import Response as AnyResponse
 
 from exgen.messages import Language, Words, text
 from exgen.web.pages import allow
@@ -17,7 +17,7 @@ def notice(
     detail: str = "",
     status: int = 403,
     script: str = "",
-) -> Response:
+) -> AnyResponse:
     """`detail` is in English, for whoever runs the site."""
     page = render_template(
         "web/lti/notice.html",
@@ -27,4 +27,4 @@ def notice(
         detail=detail,
         script=script,
     )
-    return allow(Response(page, status, mimetype="text/html"), "frame-ancestors", "*")
+    return allow(Response(page, status), "frame-ancestors", "*")
